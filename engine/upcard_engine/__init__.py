@@ -1,0 +1,1 @@
+"""The rules of Upcard's games, as pure functions over immutable values."""

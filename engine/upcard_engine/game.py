@@ -1,0 +1,113 @@
+"""What every game provides."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
+from random import Random
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from upcard_engine.actions import Action, LegalAction, Unplayable
+from upcard_engine.cards import Cards
+from upcard_engine.options import Option, RulesError, options_of
+from upcard_engine.shuffle import Deals
+
+RulesT = TypeVar("RulesT")
+StateT = TypeVar("StateT")
+ViewT = TypeVar("ViewT")
+
+# A NamedTuple of plain values. Tuples compare without their class, so check the type as well.
+Event: TypeAlias = tuple[Any, ...]
+
+
+class Dealt(NamedTuple):
+    """One seat's share of a deal. Only that seat sees ``cards``."""
+
+    seat: int
+    cards: Cards
+    size: int
+    deal_number: int
+    face_up: Cards = ()
+
+
+class Played(NamedTuple):
+    seat: int
+    cards: Cards
+
+
+class Step(NamedTuple, Generic[StateT]):
+    state: StateT
+    events: tuple[Event, ...]
+
+
+class EndReason(StrEnum):
+    PLAYED_OUT = "played_out"
+    DEAL_LIMIT = "deal_limit"
+    STALEMATE = "stalemate"
+
+
+class Outcome(NamedTuple):
+    places: tuple[int, ...]
+    reason: EndReason
+
+
+def places_by_lowest(totals: Sequence[int]) -> tuple[int, ...]:
+    """The lowest total is first, and equal totals share a place: 1, 1, 3, 4."""
+    return tuple(1 + sum(other < total for other in totals) for total in totals)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, eq=False)
+class Game(Generic[RulesT, StateT, ViewT]):
+    """A game: pure functions over an immutable state. A seat of ``None`` is a spectator."""
+
+    id: str
+    title: str
+    presets: Mapping[str, RulesT]
+    # Every seat count that some rules allow.
+    all_seat_counts: tuple[int, ...]
+    seat_counts: Callable[[RulesT], tuple[int, ...]]
+    default_seat_count: Callable[[RulesT], int]
+    # Raises a RulesError that names seat_count and the options that rule it out.
+    check_seat_count: Callable[[RulesT, int], None]
+    pack: Callable[[RulesT, int], Cards]
+
+    start: Callable[[RulesT, Deals], Step[StateT]]
+    # The seats that have legal actions. There may be several at once.
+    awaited: Callable[[StateT], tuple[int, ...]]
+    legal_actions: Callable[[StateT, int], tuple[LegalAction, ...]]
+    # While the game runs, a seat that is not awaited has NOT_YOUR_TURN for every card.
+    unplayable: Callable[[StateT, int], tuple[Unplayable, ...]]
+    # Raises a Refusal.
+    apply: Callable[[StateT, int, Action], Step[StateT]]
+    view: Callable[[StateT, int | None], ViewT]
+    # Returns the very same object if the seat may see all of the event.
+    event_view: Callable[[Event, int | None], Event]
+    outcome: Callable[[StateT], Outcome | None]
+
+    # Stored logs name an event by its position here, so new ones go at the end.
+    event_types: tuple[type[Event], ...]
+    # The state without its rules and deals, as values that JSON can hold. Stored tables hold this.
+    save: Callable[[StateT], object]
+    load: Callable[[RulesT, Deals, Any], StateT]
+
+    standard_bot: Callable[[ViewT, Sequence[LegalAction], Random], Action]
+    # The last argument is the budget, in seconds of CPU.
+    strong_bot: Callable[[ViewT, Sequence[LegalAction], Random, float], Action]
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return options_of(type(self.presets["standard"]))
+
+    def rules(self, preset: str = "standard", /, **options: object) -> RulesT:
+        """A preset with some options changed. Raises ``RulesError``."""
+        base: Any = self.presets.get(preset.strip().lower())
+        if base is None:
+            known = ", ".join(self.presets)
+            raise RulesError(f"{self.id} has no preset {preset[:40]!r}; it has {known}", "preset")
+        unknown = sorted(options.keys() - {each.name for each in self.options})
+        if unknown:
+            raise RulesError(f"{self.id} has no option {', '.join(unknown)}", *unknown)
+        changed: RulesT = dataclasses.replace(base, **options)
+        return changed
+
+
+AnyGame: TypeAlias = Game[Any, Any, Any]

@@ -1,0 +1,1 @@
+"""The Upcard server, its command line and its clients."""
