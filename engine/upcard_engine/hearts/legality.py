@@ -1,0 +1,143 @@
+"""Which actions are legal, and why the others are not. All of it follows from ``restrictions``."""
+
+from collections.abc import Callable, Iterable
+from typing import Final, NamedTuple
+
+from upcard_engine.actions import Action, LegalAction, Reason, Refusal, Unplayable, Verb
+from upcard_engine.cards import RANKS, STANDARD_PACK, SUITS, Card, Cards
+from upcard_engine.hearts.state import Phase, State
+from upcard_engine.hearts.tricks import Play
+from upcard_engine.hearts.variant import HEART_CARDS, PASS_SIZE, QUEEN, Variant
+
+_SUIT_NAMES: Final = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
+
+
+class Restriction(NamedTuple):
+    reason: Reason
+    allows: Callable[[Card], bool]
+
+
+def _only(reason: Reason, cards: Iterable[Card]) -> Restriction:
+    return Restriction(reason, frozenset(cards).__contains__)
+
+
+_FOLLOW: Final = {
+    suit: _only(Reason.MUST_FOLLOW_SUIT, (rank + suit for rank in RANKS)) for suit in SUITS
+}
+_ANY_CLUB: Final = _only(Reason.MUST_OPEN_WITH_LOWEST_CLUB, (rank + "C" for rank in RANKS))
+_NO_HEART: Final = _only(Reason.HEARTS_NOT_BROKEN, set(STANDARD_PACK) - HEART_CARDS)
+_NO_ACE: Final = _only(Reason.NO_ACE_LEADS, (card for card in STANDARD_PACK if card[0] != "A"))
+_HEARTS_AND_QUEEN: Final = HEART_CARDS | {QUEEN}
+
+
+def restrictions(
+    variant: Variant, hand: Cards, trick: tuple[Play, ...], first_trick: bool, hearts_broken: bool
+) -> list[Restriction]:
+    """The steps that narrow a hand, in order. One that would leave no card is skipped."""
+    rules = variant.rules
+    if trick:
+        steps = [_FOLLOW[trick[0].card[1]]]
+        if first_trick and not rules.points_on_first_trick:
+            harmless = variant.harmless_cards.__contains__
+            steps.append(Restriction(Reason.NO_PENALTY_CARD_ON_FIRST_TRICK, harmless))
+        return steps
+
+    steps = []
+    if first_trick:
+        lowest_club = _only(Reason.MUST_OPEN_WITH_LOWEST_CLUB, [variant.lowest_club])
+        steps.append(_ANY_CLUB if rules.any_club_opens else lowest_club)
+    if rules.must_break_hearts and not hearts_broken:
+        excused = rules.hearts_instead_of_queen and _HEARTS_AND_QUEEN.issuperset(hand)
+        if not excused:
+            steps.append(_NO_HEART)
+    if rules.no_ace_leads:
+        steps.append(_NO_ACE)
+    return steps
+
+
+def narrow(hand: Cards, steps: list[Restriction]) -> Cards:
+    for step in steps:
+        hand = tuple(filter(step.allows, hand)) or hand
+    return hand
+
+
+def legal_actions(state: State, seat: int) -> tuple[LegalAction, ...]:
+    if seat not in state.awaited:
+        return ()
+    if state.playable:
+        return (LegalAction(Verb.PLAY, state.playable, 1, 1),)
+    return (LegalAction(Verb.PASS, state.hands[seat], PASS_SIZE, PASS_SIZE),)
+
+
+_OUT_OF_TURN: Final = {card: Unplayable(card, Reason.NOT_YOUR_TURN) for card in STANDARD_PACK}
+
+
+def unplayable(state: State, seat: int) -> tuple[Unplayable, ...]:
+    hand = hand_of(state, seat)
+    if seat not in state.awaited:
+        return tuple(map(_OUT_OF_TURN.__getitem__, hand))
+    if state.deal.phase is Phase.PASSING or len(state.playable) == len(hand):
+        return ()
+    first_trick = not state.history.tricks
+    steps = restrictions(state.deal.variant, hand, state.trick, first_trick, state.hearts_broken)
+    # A step was skipped exactly if it would have ruled out the cards that are playable.
+    applied = [step for step in steps if step.allows(state.playable[0])]
+    refused = []
+    for card in hand:
+        for reason, allows in applied:
+            if not allows(card):
+                refused.append(Unplayable(card, reason))
+                break
+    return tuple(refused)
+
+
+def hand_of(state: State, seat: int) -> Cards:
+    # A negative index would quietly give another seat's cards.
+    if not 0 <= seat < len(state.hands):
+        raise ValueError(f"seat must be from 0 to {len(state.hands) - 1}, not {seat}")
+    return state.hands[seat]
+
+
+def check(state: State, seat: int, action: Action) -> None:
+    """Raise a ``Refusal`` unless the action is one of the seat's legal actions."""
+    offered = legal_actions(state, seat)
+    if not offered:
+        over = state.deal.phase is Phase.OVER
+        raise Refusal(Reason.NOT_YOUR_TURN, "The game is over." if over else "Wait for your turn.")
+    verb, cards, size, _, _ = offered[0]
+    advice = f"Pass {size} cards" if verb is Verb.PASS else "Play one card"
+    if action.verb != verb:
+        raise Refusal(Reason.WRONG_VERB, f"{advice} now.", verb=verb.value)
+    if action.slot is not None:
+        message = f"{advice}, and name no slot: Hearts has none."
+        raise Refusal(Reason.SLOT_NOT_AVAILABLE, message, slot=str(action.slot))
+    if len(action.cards) != size:
+        message = f"{advice}, not {len(action.cards)}."
+        raise Refusal(Reason.WRONG_CARD_COUNT, message, min_cards=str(size), max_cards=str(size))
+    for card in sorted(action.cards):
+        held = state.hands[seat].count(card)
+        if held < action.cards.count(card):
+            problem = f"You hold {card} fewer times than that" if held else f"You hold no {card}"
+            raise Refusal(
+                Reason.CARD_NOT_AVAILABLE, f"{problem}: choose from your hand.", card=card
+            )
+        if card not in cards:
+            raise _explain(state, card, dict(unplayable(state, seat))[card])
+
+
+def _explain(state: State, card: Card, reason: Reason) -> Refusal:
+    variant = state.deal.variant
+    if reason is Reason.MUST_FOLLOW_SUIT:
+        suit = state.trick[0].card[1]
+        return Refusal(reason, f"Follow suit: play a {_SUIT_NAMES[suit]}.", card=card, suit=suit)
+    if reason is Reason.MUST_OPEN_WITH_LOWEST_CLUB:
+        if variant.rules.any_club_opens:
+            return Refusal(reason, "Open the deal with a club.", card=card, suit="C")
+        rank, suit = variant.lowest_club[0], variant.lowest_club[1]
+        return Refusal(reason, f"Open the deal with {rank}{suit}.", card=card, suit=suit, rank=rank)
+    messages = {
+        Reason.NO_PENALTY_CARD_ON_FIRST_TRICK: "On the first trick, discard a card with no penalty.",
+        Reason.HEARTS_NOT_BROKEN: "Hearts are not broken yet: lead another suit.",
+        Reason.NO_ACE_LEADS: "Lead a card that is not an ace.",
+    }
+    return Refusal(reason, messages[reason], card=card)

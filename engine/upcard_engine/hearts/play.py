@@ -1,0 +1,161 @@
+"""The course of a game: dealing, passing, playing tricks and starting the next deal."""
+
+from typing import Final
+
+from upcard_engine.actions import Action, Verb
+from upcard_engine.cards import STANDARD_PACK, Card, Cards, in_pack_order, without
+from upcard_engine.game import Dealt, Event, Outcome, Played, Step
+from upcard_engine.hearts.events import DealScored, Passed, Received, TrickCarried, TrickWon
+from upcard_engine.hearts.legality import check, narrow, restrictions
+from upcard_engine.hearts.rules import ALL_SEAT_COUNTS, Rules
+from upcard_engine.hearts.scoring import Sheet, parse_sheet, score_deal, sheet_outcome, with_row
+from upcard_engine.hearts.state import Deal, Phase, SeatView, State, make_deal
+from upcard_engine.hearts.tricks import History, Play, Trick, trick_text, winning_play
+from upcard_engine.hearts.variant import PASS_SIZE, PassDirection, Variant, variant_of
+from upcard_engine.shuffle import Deals
+
+# Looking these up costs a tenth of making them.
+_PLAYS: Final = [
+    {card: (Play(seat, card), (Played(seat, (card,)),)) for card in STANDARD_PACK}
+    for seat in range(max(ALL_SEAT_COUNTS))
+]
+
+
+def start(rules: Rules, deals: Deals) -> Step[State]:
+    variant = variant_of(rules, deals.seat_count)
+    return _deal(variant, deals, parse_sheet(variant, ""), None)
+
+
+def apply(state: State, seat: int, action: Action) -> Step[State]:
+    verb, cards, slot = action
+    is_play = verb == Verb.PLAY and len(cards) == 1 and slot is None
+    if is_play and seat in state.awaited and cards[0] in state.playable:
+        return _play(state, seat, cards[0])
+    check(state, seat, action)
+    return _pass(state, seat, in_pack_order(cards))
+
+
+def awaited(state: State) -> tuple[int, ...]:
+    return state.awaited
+
+
+def outcome(state: State) -> Outcome | None:
+    if state.awaited:
+        return None
+    return sheet_outcome(state.deal.variant.rules, state.deal.sheet)
+
+
+def turn_of(
+    seat: int,
+    deal: Deal,
+    history: History,
+    hands: tuple[Cards, ...],
+    seats: tuple[SeatView, ...],
+    trick: tuple[Play, ...],
+    hearts_broken: bool,
+) -> State:
+    """The state in which a seat is to play a card."""
+    hand = hands[seat]
+    steps = restrictions(deal.variant, hand, trick, not history.tricks, hearts_broken)
+    return State(deal, history, hands, seats, trick, hearts_broken, (seat,), narrow(hand, steps))
+
+
+def before_play(deal: Deal, history: History, hands: tuple[Cards, ...]) -> State:
+    """The state before a deal's first card: waiting for passes, or for the opening lead."""
+    seats = tuple([SeatView(len(hand), 0, 0) for hand in hands])
+    if deal.phase is Phase.PASSING:
+        waiting = tuple([seat for seat, cards in enumerate(deal.passed) if not cards])
+        return State(deal, history, hands, seats, (), False, waiting, ())
+    opener = (deal.dealer + 1) % len(hands)
+    while deal.variant.lowest_club not in hands[opener]:
+        opener = (opener + 1) % len(hands)
+    return turn_of(opener, deal, history, hands, seats, (), False)
+
+
+def _deal(variant: Variant, source: Deals, sheet: Sheet, last_trick: Trick | None) -> Step[State]:
+    count, number = variant.seat_count, len(sheet.rows) + 1
+    passes = variant.pass_direction(number) is not PassDirection.NONE
+    phase = Phase.PASSING if passes else Phase.PLAYING
+    deal = make_deal(variant, source, sheet, phase, ((),) * count)
+    cards = source.shuffled(variant.pack, number)
+    first = deal.dealer + 1
+    hands = tuple([in_pack_order(cards[(seat - first) % count :: count]) for seat in range(count)])
+    events = tuple([Dealt(seat, hand, len(hand), number) for seat, hand in enumerate(hands)])
+    return Step(before_play(deal, History((), last_trick, (), ""), hands), events)
+
+
+def _pass(state: State, seat: int, cards: Cards) -> Step[State]:
+    variant, source, sheet = state.deal.variant, state.deal.source, state.deal.sheet
+    count, offset = variant.seat_count, variant.pass_offset(state.deal.pass_direction)
+    hands, passed = list(state.hands), list(state.deal.passed)
+    hands[seat], passed[seat] = without(hands[seat], cards), cards
+    events: list[Event] = [Passed(seat, cards, PASS_SIZE, (seat + offset) % count)]
+
+    phase = Phase.PLAYING if all(passed) else Phase.PASSING
+    deal = make_deal(variant, source, sheet, phase, tuple(passed))
+    if phase is Phase.PLAYING:
+        for receiver, received in enumerate(deal.received):
+            hands[receiver] = in_pack_order(hands[receiver] + received)
+            events.append(Received(receiver, received, PASS_SIZE, (receiver - offset) % count))
+    return Step(before_play(deal, state.history, tuple(hands)), tuple(events))
+
+
+def _play(state: State, seat: int, card: Card) -> Step[State]:
+    deal, history, old_hands, old_seats, trick, broken, _, _ = state
+    hands, seats, hand = list(old_hands), list(old_seats), list(old_hands[seat])
+    hand.remove(card)
+    hands[seat] = tuple(hand)
+    _, tricks_won, points = seats[seat]
+    seats[seat] = SeatView(len(hand), tricks_won, points)
+    play, events = _PLAYS[seat][card]
+    trick += (play,)
+    broken = broken or card in deal.variant.breaks_hearts
+
+    if len(trick) < len(hands):
+        left = (seat + 1) % len(hands)
+        return Step(turn_of(left, deal, history, tuple(hands), tuple(seats), trick, broken), events)
+
+    history, event = _close_trick(deal.variant, history, trick, is_last=not hand)
+    if isinstance(event, TrickWon):
+        leader = event.seat
+        _, tricks_won, points = seats[leader]
+        seats[leader] = SeatView(len(hand), tricks_won + 1, points + event.points)
+    else:
+        leader = event.leader
+    after = turn_of(leader, deal, history, tuple(hands), tuple(seats), (), broken)
+    if hand:
+        return Step(after, (*events, event))
+    after, scoring_events = _end_deal(after)
+    return Step(after, (*events, event, *scoring_events))
+
+
+def _close_trick(
+    variant: Variant, history: History, plays: tuple[Play, ...], is_last: bool
+) -> tuple[History, TrickWon | TrickCarried]:
+    cards = tuple([card for _, card in plays])
+    at_stake = history.carried + cards
+    best = winning_play(plays, variant.has_twins)
+    event: TrickWon | TrickCarried
+    if best is None and not is_last:
+        trick, carried = Trick(plays, None), at_stake
+        event = TrickCarried(plays[0].seat, cards)
+    else:
+        # Nothing follows the last trick, so its leader takes it if nobody wins it.
+        winner = (best or plays[0]).seat
+        points = sum(map(variant.points.__getitem__, at_stake))
+        trick, carried = Trick(plays, winner), ()
+        event = TrickWon(winner, at_stake, points + is_last * variant.last_trick_points)
+    text = f"{history.text}{trick_text(trick)} "
+    return History((*history.tricks, trick), trick, carried, text), event
+
+
+def _end_deal(state: State) -> Step[State]:
+    deal, variant = state.deal, state.deal.variant
+    row = score_deal(variant, state.history.tricks)
+    sheet = with_row(variant.rules, deal.sheet, row)
+    scored = DealScored(deal.number, row.points, sheet.totals, row.moon)
+    if sheet_outcome(variant.rules, sheet):
+        last_deal = deal._replace(sheet=sheet, phase=Phase.OVER)
+        return Step(state._replace(deal=last_deal, awaited=()), (scored,))
+    after, dealt = _deal(variant, deal.source, sheet, state.history.last_trick)
+    return Step(after, (scored, *dealt))

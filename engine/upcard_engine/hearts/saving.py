@@ -1,0 +1,66 @@
+"""The stored form of a state. Stored tables hold it, so it may gain parts but never change one."""
+
+from functools import lru_cache
+from typing import Any, Final
+
+from upcard_engine.hearts.play import before_play, turn_of
+from upcard_engine.hearts.rules import Rules
+from upcard_engine.hearts.scoring import parse_sheet
+from upcard_engine.hearts.state import Phase, SeatView, State, make_deal
+from upcard_engine.hearts.tricks import History, Play, parse_trick, taken_cards, trick_text
+from upcard_engine.hearts.variant import variant_of
+from upcard_engine.shuffle import Deals
+
+# A table that moves between replicas is loaded again and again with the same sheet and tricks.
+_sheet: Final = lru_cache(maxsize=256)(parse_sheet)
+_trick: Final = lru_cache(maxsize=4096)(parse_trick)
+
+
+def save(state: State) -> object:
+    deal, history = state.deal, state.history
+    earlier = history.last_trick
+    last_of_previous_deal = trick_text(earlier) if earlier and not history.tricks else ""
+    return (
+        deal.sheet.text,
+        deal.passed,
+        state.hands,
+        history.text,
+        state.trick,
+        last_of_previous_deal,
+        state.awaited,
+    )
+
+
+def load(rules: Rules, deals: Deals, saved: Any) -> State:
+    sheet_text, saved_passes, saved_hands, tricks_text, saved_trick, earlier, awaited = saved
+    variant = variant_of(rules, deals.seat_count)
+    passed, hands = tuple(map(tuple, saved_passes)), tuple(map(tuple, saved_hands))
+    trick = tuple([Play(seat, card) for seat, card in saved_trick])
+    tricks = tuple(map(_trick, tricks_text.split()))
+    taken, carried = taken_cards(variant, tricks)
+    last_trick = tricks[-1] if tricks else _trick(earlier) if earlier else None
+    history = History(tricks, last_trick, carried, tricks_text)
+    sheet = _sheet(variant, sheet_text)
+
+    if not awaited:
+        phase = Phase.OVER
+    elif len(awaited) > 1 or any(passed) != all(passed):
+        phase = Phase.PASSING
+    else:
+        phase = Phase.PLAYING
+    deal = make_deal(variant, deals, sheet, phase, passed)
+    if phase is Phase.PASSING:
+        return before_play(deal, history, hands)
+
+    winners = [each.winner for each in tricks]
+    points = [sum(map(variant.points.__getitem__, cards)) for cards in taken]
+    if phase is Phase.OVER and winners[-1] is not None:
+        points[winners[-1]] += variant.last_trick_points
+    seats = tuple(
+        [SeatView(len(hand), winners.count(seat), points[seat]) for seat, hand in enumerate(hands)]
+    )
+    played = (*taken, carried, [card for _, card in trick])
+    broken = not all(map(variant.breaks_hearts.isdisjoint, played))
+    if phase is Phase.OVER:
+        return State(deal, history, hands, seats, trick, broken, (), ())
+    return turn_of(awaited[0], deal, history, hands, seats, trick, broken)

@@ -1,0 +1,63 @@
+"""What one seat, or a spectator, may know."""
+
+from typing import NamedTuple
+
+from upcard_engine.cards import Cards
+from upcard_engine.hearts.legality import hand_of
+from upcard_engine.hearts.rules import Rules
+from upcard_engine.hearts.scoring import DealScore
+from upcard_engine.hearts.state import Phase, SeatView, State
+from upcard_engine.hearts.tricks import Play, Trick
+from upcard_engine.hearts.variant import PassDirection
+
+__all__ = ["DealScore", "PassDirection", "Phase", "Play", "SeatView", "Trick", "View", "view"]
+
+
+class View(NamedTuple):
+    rules: Rules
+    seat: int | None
+    phase: Phase
+    deal_number: int
+    dealer: int
+    pass_direction: PassDirection
+    hand: Cards
+    passed: Cards
+    received: Cards
+    trick: tuple[Play, ...]
+    last_trick: Trick | None
+    carried: Cards
+    hearts_broken: bool
+    seats: tuple[SeatView, ...]
+    scores: tuple[int, ...]
+    team_scores: tuple[int, ...]
+    sheet: tuple[DealScore, ...]
+    # This deal's full tricks, which anyone at the table may remember.
+    tricks: tuple[Trick, ...]
+
+
+def view(state: State, seat: int | None) -> View:
+    deal, history = state.deal, state.history
+    hand: Cards = ()
+    passed = received = hand
+    if seat is not None:
+        hand, passed, received = hand_of(state, seat), deal.passed[seat], deal.received[seat]
+    return View(
+        deal.variant.rules,
+        seat,
+        deal.phase,
+        deal.number,
+        deal.dealer,
+        deal.pass_direction,
+        hand,
+        passed,
+        received,
+        state.trick,
+        history.last_trick,
+        history.carried,
+        state.hearts_broken,
+        state.seats,
+        deal.sheet.totals,
+        deal.sheet.team_totals,
+        deal.sheet.rows,
+        history.tricks,
+    )
