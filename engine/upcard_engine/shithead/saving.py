@@ -1,0 +1,45 @@
+"""The stored form of a state. Stored tables hold it, so it may gain parts but never change one."""
+
+from typing import Any
+
+from upcard_engine.shithead.pile import variant_of
+from upcard_engine.shithead.play import with_offers
+from upcard_engine.shithead.rules import Rules
+from upcard_engine.shithead.state import Phase, SeatView, State
+from upcard_engine.shuffle import Deals
+
+
+def save(state: State) -> object:
+    return (
+        str(state.phase),
+        state.awaited,
+        state.seats,
+        state.hands,
+        state.seen,
+        state.face_down,
+        state.stock,
+        state.pile,
+        state.burned,
+        state.direction,
+        state.idle_moves,
+    )
+
+
+def load(rules: Rules, deals: Deals, saved: Any) -> State:
+    phase, awaited, seats, hands, seen, face_down, stock, pile, burned, direction, idle = saved
+    state = State(
+        variant_of(rules),
+        Phase(phase),
+        tuple(awaited),
+        tuple([SeatView(size, tuple(up), tuple(slots), place) for size, up, slots, place in seats]),
+        tuple(map(tuple, hands)),
+        tuple(map(tuple, seen)),
+        tuple(map(tuple, face_down)),
+        tuple(stock),
+        tuple(pile),
+        tuple(burned),
+        direction,
+        idle,
+        (),
+    )
+    return with_offers(state)

@@ -1,0 +1,52 @@
+"""What one seat, or a spectator, may know."""
+
+from typing import NamedTuple
+
+from upcard_engine.cards import Card, Cards
+from upcard_engine.shithead.pile import effective_top
+from upcard_engine.shithead.rules import Rules
+from upcard_engine.shithead.state import Phase, SeatView, State, Zone, hand_of
+
+__all__ = ["Phase", "SeatView", "View", "Zone", "view"]
+
+
+class View(NamedTuple):
+    rules: Rules
+    seat: int | None
+    phase: Phase
+    hand: Cards
+    seats: tuple[SeatView, ...]
+    pile: Cards
+    effective_top: Card | None
+    must_play_lower: bool
+    direction: int
+    active_zone: Zone | None
+    stock_size: int
+    burned_count: int
+    # What anyone at the table may remember: the burned cards, the cards seen going into each
+    # hand and not played since, and the moves in a row without progress.
+    burned: Cards
+    seen: tuple[Cards, ...]
+    idle_moves: int
+
+
+def view(state: State, seat: int | None) -> View:
+    rules = state.variant.rules
+    top = effective_top(state.variant, state.pile)
+    return View(
+        rules,
+        seat,
+        state.phase,
+        () if seat is None else hand_of(state, seat),
+        state.seats,
+        state.pile,
+        top,
+        top is not None and top[0] == rules.lower_rank,
+        state.direction,
+        None if seat is None else state.seats[seat].zone,
+        len(state.stock),
+        len(state.burned),
+        state.burned,
+        state.seen,
+        state.idle_moves,
+    )
