@@ -136,7 +136,7 @@ def _explain(state: State, card: Card, reason: Reason) -> Refusal:
         rank, suit = variant.lowest_club[0], variant.lowest_club[1]
         return Refusal(reason, f"Open the deal with {rank}{suit}.", card=card, suit=suit, rank=rank)
     messages = {
-        Reason.NO_PENALTY_CARD_ON_FIRST_TRICK: "On the first trick, discard a card with no penalty.",
+        Reason.NO_PENALTY_CARD_ON_FIRST_TRICK: "Keep penalty cards off the first trick.",
         Reason.HEARTS_NOT_BROKEN: "Hearts are not broken yet: lead another suit.",
         Reason.NO_ACE_LEADS: "Lead a card that is not an ace.",
     }

@@ -1,0 +1,48 @@
+"""Rules of thumb for the pass."""
+
+from upcard_engine.hearts.bots.model import CLUBS, HEARTS, QUEEN, SPADES, Hand, Values
+
+# The danger of a suit's top card, against 1 for each step of its rank.
+LOWEST_RANK = 0.7
+SECOND_LOWEST_RANK = 0.2
+LENGTH = 0.7
+HEART = 2.0
+CLUB = 0.0
+GUARD = 10.0
+HIGH_SPADE = 28.0
+THE_QUEEN = 28.0
+EACH_GUARD = 4.0
+NEAR_THE_PRIZE = 8.0
+
+
+def _dangers(values: Values, hand: Hand) -> list[tuple[float, int]]:
+    dangers = []
+    for suit, mine in enumerate(hand):
+        if not mine:
+            continue
+        plain = [card for card in mine if card < QUEEN and card != values.prize]
+        for card in mine:
+            if card >= QUEEN:
+                danger = THE_QUEEN if values.penalty[card] else HIGH_SPADE
+                dangers.append((danger - EACH_GUARD * len(plain), card))
+        if values.prize in mine:
+            dangers.append((-100, values.prize))
+        if plain:
+            card, second = plain[-1], plain[min(1, len(plain) - 1)]
+            danger = card % 16 + LOWEST_RANK * (plain[0] % 16) + SECOND_LOWEST_RANK * (second % 16)
+            danger += {CLUBS: CLUB, HEARTS: HEART, SPADES: -GUARD}.get(suit, 0) - LENGTH * len(mine)
+            if suit == values.prize >> 4 and card > values.prize > 0:
+                danger -= NEAR_THE_PRIZE
+            dangers.append((danger, card))
+    return dangers
+
+
+def worst_cards(values: Values, hand: Hand, count: int) -> list[int]:
+    """The cards most worth giving away, worst first."""
+    rest = [mine.copy() for mine in hand]
+    chosen = []
+    for _ in range(count):
+        _, card = max(_dangers(values, rest))
+        rest[card >> 4].remove(card)
+        chosen.append(card)
+    return chosen

@@ -1,0 +1,201 @@
+"""Rules of thumb for one card. The standard bot follows them; the strong bot plays out with them.
+
+They look only at the board and the hand of the seat whose turn it is. The weights were fitted by
+play against random seats and against themselves.
+"""
+
+from bisect import bisect_left
+from functools import cache
+from math import comb
+
+from upcard_engine.hearts.bots.model import HEARTS, QUEEN, SPADES, Board, Hand
+
+# Leading, in points.
+KEEPING_THE_LEAD = 1.0
+DISCARD_COST = 1.5
+QUEEN_DISCARD_COST = 3.0
+LONG_SUIT_LEAD = 0.2
+HEART_LEAD = 0.0
+FLUSHING_THE_QUEEN = 1.0
+SPENDING_A_GUARD = 2.0
+# The expected cost up to which a high card is worth getting rid of by winning a trick.
+SAFE_TO_LEAD_HIGH = 0.6
+SAFE_TO_FOLLOW_HIGH = 0.6
+SAFE_EXIT = 0.3
+# Discarding, against 1 for a top card that beats all the others of its suit.
+NO_LOW_CARD = 1.0
+LONG_SUIT_DISCARD = 0.05
+HEART_DISCARD = 0.2
+GUARD_DISCARD = 0.5
+DEAD_SUIT = 0.3
+
+
+@cache
+def _odds(followers: int, lower: int, higher: int) -> tuple[float, float]:
+    """The chance that a lead wins if the others duck, and the discards that it can expect to win.
+
+    ``lower`` and ``higher`` cards of the suit lie at random with ``followers`` seats.
+    """
+    if not lower:
+        return (0.0, 0.0) if higher else (1.0, followers)
+    wins = discards = 0.0
+    for ducking in range(1, followers + 1):
+        onto = sum((-1) ** k * comb(ducking, k) * (ducking - k) ** lower for k in range(ducking))
+        chance = (
+            comb(followers, ducking) * onto / followers**lower * (ducking / followers) ** higher
+        )
+        wins += chance
+        discards += chance * (followers - ducking)
+    return wins, discards
+
+
+def _discard_risk(board: Board, hand: Hand, suit: int) -> float:
+    """The points that seats yet to play can be expected to discard on this suit."""
+    count, voids = board.seat_count, board.voids[suit]
+    behind = count - 1 - len(board.trick)
+    discards = behind * (1 - 1 / (count - 1)) ** (len(board.unplayed[suit]) - len(hand[suit]))
+    if voids:
+        discards += ((voids | voids << count) >> board.turn + 1 & (1 << behind) - 1).bit_count()
+    if QUEEN in board.unplayed[SPADES] and QUEEN not in hand[SPADES]:
+        return discards * (DISCARD_COST + QUEEN_DISCARD_COST)
+    return discards * DISCARD_COST
+
+
+def lead(board: Board, hand: Hand) -> int:
+    values, unplayed, others = board.values, board.unplayed, board.seat_count - 1
+    prize = values.prize
+    if prize and prize in hand[prize >> 4] and unplayed[prize >> 4][-1] == prize:
+        return prize
+    queen_out = QUEEN in unplayed[SPADES] and QUEEN not in hand[SPADES]
+    discard_cost = DISCARD_COST + QUEEN_DISCARD_COST if queen_out else DISCARD_COST
+
+    choice, least = 0, 1e9
+    for suit, mine in enumerate(hand):
+        if not mine:
+            continue
+        card = mine[0]
+        lower = bisect_left(unplayed[suit], card)
+        higher = len(unplayed[suit]) - len(mine) - lower
+        void = (board.voids[suit] & ~(1 << board.turn)).bit_count()
+        wins, discards = _odds(others - void, lower, higher)
+        cost = wins * KEEPING_THE_LEAD + (discards + wins * void) * discard_cost
+        cost += LONG_SUIT_LEAD * len(mine)
+        if suit == HEARTS:
+            cost += 1000 if board.hearts_locked else HEART_LEAD + wins * (others + 1 - void)
+        elif suit == SPADES and QUEEN in unplayed[SPADES]:
+            if card >= QUEEN:
+                cost += values.points[QUEEN] * wins
+            else:
+                cost += SPENDING_A_GUARD if mine[-1] >= QUEEN else -FLUSHING_THE_QUEEN
+        elif values.points[card]:
+            cost += values.points[card] * (wins if card != prize else wins - 1)
+        if cost < least:
+            choice, least = card, cost
+
+    suit = choice >> 4
+    mine = hand[suit]
+    if len(mine) > 1 and suit != HEARTS and _discard_risk(board, hand, suit) < SAFE_TO_LEAD_HIGH:
+        return _highest_safe(board, mine, is_last=False)
+    return choice
+
+
+def _highest_safe(board: Board, mine: list[int], is_last: bool) -> int:
+    """The highest card that neither costs points nor invites a heavy card under it."""
+    values, suit = board.values, mine[0] >> 4
+    heavy = values.heavy_in[suit]
+    if not heavy and not values.prize:
+        return mine[-1]
+    ceiling = 64
+    if not is_last:
+        for card in heavy:
+            if card < ceiling and board.unplayed[suit].count(card) > mine.count(card):
+                ceiling = card
+    for card in reversed(mine):
+        if card < ceiling and card not in heavy and card != values.prize:
+            return card
+    return mine[-1] if mine[0] in heavy else mine[0]
+
+
+def follow(board: Board, hand: Hand, suit: int) -> int:
+    mine, best, values = hand[suit], board.best, board.values
+    is_last = len(board.trick) == board.seat_count - 1
+    under = mine[: bisect_left(mine, best)]
+    for card in values.heavy_in[suit]:
+        if card in under:
+            if board.best_seat != values.partner[board.turn]:
+                return card
+            under.remove(card)
+    prize = values.prize
+    if prize:
+        if prize > best and prize in mine and (is_last or board.unplayed[suit][-1] == prize):
+            return prize
+        if board.stake < 0 and mine[-1] > best:
+            return mine[-1]
+        if prize in under:
+            under.remove(prize)
+
+    if not under:
+        if is_last or (suit != HEARTS and _discard_risk(board, hand, suit) < SAFE_TO_FOLLOW_HIGH):
+            return _highest_safe(board, mine, is_last)
+        return mine[1] if mine[0] == prize or mine[0] in values.heavy_in[suit] else mine[0]
+    if mine[-1] > best and board.stake <= 0:
+        first_trick = board.tricks_left == values.variant.hand_size
+        if first_trick or (
+            (is_last or _discard_risk(board, hand, suit) < SAFE_TO_FOLLOW_HIGH)
+            and _has_exit(board, hand)
+        ):
+            return max(under[-1], _highest_safe(board, mine, is_last))
+    return under[-1]
+
+
+def _has_exit(board: Board, hand: Hand) -> bool:
+    """Whether the seat could lead a card that is likely to lose."""
+    for suit, mine in enumerate(hand):
+        if mine and not (suit == HEARTS and board.hearts_locked):
+            lower = bisect_left(board.unplayed[suit], mine[0])
+            higher = len(board.unplayed[suit]) - len(mine) - lower
+            if _odds(board.seat_count - 1, lower, higher)[0] < SAFE_EXIT:
+                return True
+    return False
+
+
+def discard(board: Board, hand: Hand) -> int:
+    values, unplayed = board.values, board.unplayed
+    to_partner = board.best_seat == values.partner[board.turn] >= 0
+    if not to_partner:
+        for card in values.heavy:
+            if card in hand[card >> 4]:
+                return card
+
+    choice, most = 0, -1e9
+    for suit, mine in enumerate(hand):
+        if not mine:
+            continue
+        card, left = mine[-1], unplayed[suit]
+        others = len(left) - len(mine)
+        if others:
+            below_top = bisect_left(left, card) + 1 - len(mine)
+            danger = (below_top + NO_LOW_CARD * bisect_left(left, mine[0])) / others
+            danger -= LONG_SUIT_DISCARD * len(mine)
+        else:
+            danger = DEAD_SUIT
+        if suit == HEARTS:
+            danger += -1 if to_partner else HEART_DISCARD
+        elif values.points[card]:
+            danger -= 5
+        elif suit == SPADES and QUEEN in left:
+            danger += 3 if card > QUEEN else -GUARD_DISCARD
+        if danger > most:
+            choice, most = card, danger
+    return choice
+
+
+def duck(board: Board, hand: Hand) -> int:
+    """The card for a seat that wants as few points as it can get."""
+    if not board.trick:
+        return lead(board, hand)
+    suit = board.trick[0] >> 4
+    mine = hand[suit]
+    if len(mine) == 1:
+        return mine[0]
+    return follow(board, hand, suit) if mine else discard(board, hand)

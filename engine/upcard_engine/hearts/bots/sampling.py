@@ -1,0 +1,111 @@
+"""Guessing the hidden hands, in ways that agree with all that a seat has seen."""
+
+from collections import Counter
+from random import Random
+
+from upcard_engine.actions import Reason
+from upcard_engine.cards import Card, without
+from upcard_engine.hearts.bots.model import CODE, Hand
+from upcard_engine.hearts.legality import restrictions
+from upcard_engine.hearts.tricks import Play
+from upcard_engine.hearts.variant import QUEEN, Variant
+from upcard_engine.hearts.view import Phase, View
+
+
+def _ruled_out(view: View, variant: Variant, tricks: list[tuple[Play, ...]]) -> list[set[Card]]:
+    """The cards that each seat cannot hold: it played a card that holding them would forbid."""
+    lacks: list[set[Card]] = [set() for _ in view.seats]
+    broken = False
+    for number, plays in enumerate(tricks):
+        for position, (seat, card) in enumerate(plays):
+            applied = []
+            for step in restrictions(variant, variant.pack, plays[:position], not number, broken):
+                if step.allows(card):
+                    applied.append(step)
+                    continue
+                forbidding = set(filter(step.allows, variant.pack))
+                for earlier in applied:
+                    forbidding = set(filter(earlier.allows, forbidding))
+                if step.reason is Reason.HEARTS_NOT_BROKEN and view.rules.hearts_instead_of_queen:
+                    forbidding.discard(QUEEN)
+                lacks[seat] |= forbidding
+            broken = broken or card in variant.breaks_hearts
+    return lacks
+
+
+class Sampler:
+    """Deals the cards that a seat cannot see to the other seats."""
+
+    def __init__(self, view: View, variant: Variant, me: int) -> None:
+        count = variant.seat_count
+        tricks = [*(trick.plays for trick in view.tricks), view.trick]
+        plays = [play for trick in tricks for play in trick]
+        lacks = _ruled_out(view, variant, tricks)
+        known: list[Counter[Card]] = [Counter() for _ in range(count)]
+        sizes = [variant.hand_size] * count
+
+        if view.phase is Phase.PLAYING:
+            sizes = [seat.hand_size for seat in view.seats]
+            known[(me + variant.pass_offset(view.pass_direction)) % count].update(view.passed)
+            opener = plays[0].seat if plays else me
+            known[opener] |= Counter([variant.lowest_club])
+            for earlier in range((opener - view.dealer - 1) % count):
+                lacks[(view.dealer + 1 + earlier) % count].add(variant.lowest_club)
+            for seat, card in plays:
+                known[seat][card] -= 1
+        known[me] = Counter(view.hand)
+
+        placed = [list(cards.elements()) for cards in known]
+        seen = [card for _, card in plays] + [card for cards in placed for card in cards]
+        self._placed = [[CODE[card] for card in cards] for cards in placed]
+        self._room = [size - len(cards) for size, cards in zip(sizes, placed, strict=True)]
+        open_seats = [seat for seat in range(count) if self._room[seat]]
+        self._holders: dict[int, list[int]] = {}
+        self._free: list[int] = []
+        self._bound: list[int] = []
+        for card in without(variant.pack, seen):
+            holders = [seat for seat in open_seats if card not in lacks[seat]]
+            self._holders[CODE[card]] = holders
+            (self._free if holders == open_seats else self._bound).append(CODE[card])
+
+    def sample(self, rng: Random) -> list[Hand]:
+        random = rng.random
+        room = self._room.copy()
+        dealt: list[list[int]] = [[] for _ in room]
+        # Cards with the fewest possible holders go first, each to a free place taken at random.
+        for card in sorted(self._bound, key=lambda card: len(self._holders[card]) + random()):
+            places = [seat for seat in self._holders[card] for _ in range(room[seat])]
+            if places:
+                seat = places[int(random() * len(places))]
+                dealt[seat].append(card)
+                room[seat] -= 1
+            elif not self._make_room(card, dealt, room, set()):
+                raise ValueError("no deal agrees with this view")
+
+        free = sorted(self._free, key=lambda _: random())
+        hands = []
+        for placed, cards, size in zip(self._placed, dealt, room, strict=True):
+            hand: Hand = [[], [], [], []]
+            for card in sorted(placed + cards + free[:size]):
+                hand[card >> 4].append(card)
+            del free[:size]
+            hands.append(hand)
+        return hands
+
+    def _make_room(
+        self, card: int, dealt: list[list[int]], room: list[int], tried: set[int]
+    ) -> bool:
+        """Place a card by moving others on, as in bipartite matching."""
+        for seat in self._holders[card]:
+            if seat in tried:
+                continue
+            tried.add(seat)
+            if room[seat]:
+                room[seat] -= 1
+                dealt[seat].append(card)
+                return True
+            for index, other in enumerate(dealt[seat]):
+                if self._make_room(other, dealt, room, tried):
+                    dealt[seat][index] = card
+                    return True
+        return False

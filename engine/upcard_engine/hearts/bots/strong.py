@@ -1,0 +1,165 @@
+"""The strong bot: it tries each choice in many guesses at the hidden hands.
+
+Every choice meets the same guesses, so that luck cancels out. Choices that fall clearly behind are
+dropped, which leaves the time to the close ones.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from math import sqrt
+from random import Random
+from typing import Final, NamedTuple
+
+from upcard_engine.actions import Action, LegalAction, Verb
+from upcard_engine.cards import Cards
+from upcard_engine.hearts.bots.model import CARD, HEARTS, NOBODY, Board, Hand, hand_from
+from upcard_engine.hearts.bots.passing import worst_cards
+from upcard_engine.hearts.bots.playout import exchange, play, play_out
+from upcard_engine.hearts.bots.sampling import Sampler
+from upcard_engine.hearts.bots.standard import board_of, rule_of_thumb, spare_partner
+from upcard_engine.hearts.variant import PASS_SIZE
+from upcard_engine.hearts.view import View
+
+# More guesses than this seldom change the choice.
+MAX_SAMPLES: Final = 300
+_SAMPLES_BETWEEN_CUTS: Final = 8
+# A plan is dropped when it trails the best by this many standard errors.
+_CLEAR_LEAD: Final = 2.2
+# Points by which the rule of thumb starts ahead, so that a few lucky guesses don't overrule it.
+_HEAD_START: Final = 15.0
+
+
+class Plan(NamedTuple):
+    cards: tuple[int, ...]
+    shoots: bool
+
+
+def strong_bot(view: View, legal: Sequence[LegalAction], rng: Random, budget: float) -> Action:
+    deadline = time.thread_time() + budget
+    return search(view, legal, rng, out_of_time=lambda: time.thread_time() >= deadline)
+
+
+def search(
+    view: View,
+    legal: Sequence[LegalAction],
+    rng: Random,
+    samples: int = MAX_SAMPLES,
+    out_of_time: Callable[[], bool] = lambda: False,
+) -> Action:
+    """The best action over at most ``samples`` guesses. Without a clock it is deterministic."""
+    verb, cards = legal[0].verb, legal[0].cards
+    if len(cards) == 1:
+        return Action(verb, cards)
+    board = board_of(view)
+    plans = _plans(board, verb, spare_partner(view, board, cards))
+    best = _race(view, board, plans, rng, samples, out_of_time)
+    return Action(verb, tuple([CARD[code] for code in best.cards]))
+
+
+def _race(
+    view: View,
+    board: Board,
+    plans: list[Plan],
+    rng: Random,
+    samples: int,
+    out_of_time: Callable[[], bool],
+) -> Plan:
+    costs: dict[Plan, list[float]] = {plan: [] for plan in plans}
+
+    def total(plan: Plan) -> float:
+        return sum(costs[plan]) - (_HEAD_START if plan == plans[0] else 0)
+
+    if len({plan.cards for plan in plans}) == 1:
+        return plans[0]
+    sampler = Sampler(view, board.values.variant, board.turn)
+    for done in range(1, samples + 1):
+        hands = sampler.sample(rng)
+        passes = []
+        if len(plans[0].cards) == PASS_SIZE:
+            passes = [worst_cards(board.values, hand, PASS_SIZE) for hand in hands]
+        results = []
+        for plan in costs:
+            if out_of_time():
+                return min(costs, key=total)
+            results.append(_cost(view, board, hands, passes, plan))
+        for so_far, result in zip(costs.values(), results, strict=True):
+            so_far.append(result)
+        if done % _SAMPLES_BETWEEN_CUTS == 0:
+            best = costs[min(costs, key=total)]
+            costs = {plan: each for plan, each in costs.items() if not _trails(each, best)}
+            if len({plan.cards for plan in costs}) == 1:
+                break
+    return min(costs, key=total)
+
+
+def _trails(costs: list[float], best: list[float]) -> bool:
+    gaps = [cost - other for cost, other in zip(costs, best, strict=True)]
+    lead = sum(gaps)
+    # A few guesses may all have missed the one that swings the queen: allow for it.
+    spread = sum([gap * gap for gap in gaps]) - lead * lead / len(gaps) + 13**2
+    return lead > _CLEAR_LEAD * sqrt(spread)
+
+
+def _cost(
+    view: View, start: Board, guess: list[Hand], passes: list[list[int]], plan: Plan
+) -> float:
+    """The points of the seat's side less the mean of the other sides', if the guess is right."""
+    me, board = start.turn, start.copy()
+    hands = [[mine.copy() for mine in hand] for hand in guess]
+    if passes:
+        passes[me] = list(plan.cards)
+        exchange(board, hands, passes, board.values.variant.pass_offset(view.pass_direction))
+    else:
+        play(board, hands, plan.cards[0])
+    points = play_out(board, hands, me if plan.shoots else NOBODY)
+    partner = board.values.partner[me]
+    if partner == NOBODY:
+        ours, sides = points[me], len(points)
+    else:
+        ours, sides = points[me] + points[partner], len(points) // 2
+    return ours - (sum(points) - ours) / (sides - 1)
+
+
+def _plans(board: Board, verb: Verb, cards: Cards) -> list[Plan]:
+    """The choices worth trying, with the rule of thumb's first."""
+    hand = hand_from(cards)
+    usual = rule_of_thumb(board, verb, cards)
+    plans = [Plan(tuple(sorted(usual)), False)]
+    if verb is Verb.PASS:
+        plans += _pass_plans(board, hand)
+    else:
+        choices = _distinct(board, hand, usual[0])
+        plans += [Plan((card,), False) for card in choices]
+        if board.taker in (NOBODY, board.turn):
+            plans += [Plan((card,), True) for card in choices]
+    return list(dict.fromkeys(plans))
+
+
+def _distinct(board: Board, hand: Hand, preferred: int) -> list[int]:
+    """One card from each run of cards that score alike and have no live card between them."""
+    points = board.values.points
+    choices: list[int] = []
+    for mine, unplayed in zip(hand, board.unplayed, strict=True):
+        previous = 0
+        for card in sorted({*unplayed, *board.trick} if mine else ()):
+            is_mine = card in mine
+            if is_mine and previous and points[previous] == points[card] and not board.has_twins:
+                choices[-1] = preferred if card == preferred else choices[-1]
+            elif is_mine:
+                choices.append(card)
+            previous = card if is_mine else 0
+    return choices
+
+
+def _pass_plans(board: Board, hand: Hand) -> list[Plan]:
+    worst = worst_cards(board.values, hand, PASS_SIZE + 1)
+    passes = [list(cards) for cards in combinations(worst, PASS_SIZE)]
+    for mine in hand[:3]:
+        if 0 < len(mine) <= PASS_SIZE:
+            passes.append((mine + [card for card in worst if card not in mine])[:PASS_SIZE])
+    # For the moon, low hearts are the worst cards of all.
+    held = [card for mine in hand for card in mine]
+    losers = sorted(held, key=lambda card: card % 16 - 3 * (card >> 4 == HEARTS))
+    plans = [Plan(tuple(sorted(cards)), False) for cards in passes]
+    return [*plans, Plan(tuple(sorted(losers[:PASS_SIZE])), True)]
