@@ -16,6 +16,12 @@ from upcard_engine.shithead.events import (
     WentOut,
 )
 from upcard_engine.shithead.legality import check, moves
+from upcard_engine.shithead.memory import (
+    Memory,
+    after_arranging,
+    after_holding_none_of,
+    after_playing,
+)
 from upcard_engine.shithead.pile import burns, fitting_ranks, variant_of
 from upcard_engine.shithead.rules import Rules, pack
 from upcard_engine.shithead.state import ZONE_SIZE, Phase, SeatView, State, in_rank_order
@@ -41,7 +47,7 @@ def start(rules: Rules, deals: Deals) -> Step[State]:
         awaited=tuple(range(count)),
         seats=tuple(SeatView(ZONE_SIZE, each, tuple(range(ZONE_SIZE)), 0) for each in face_up),
         hands=hands,
-        seen=((),) * count,
+        memory=(Memory(),) * count,
         face_down=tuple(share[:ZONE_SIZE] for share in shares),
         stock=cards[dealt:],
         pile=(),
@@ -97,7 +103,7 @@ def _arrange(state: State, seat: int, face_up: Cards) -> Step[State]:
         awaited=tuple(other for other in state.awaited if other != seat),
         seats=_put(state.seats, seat, own._replace(face_up=face_up)),
         hands=_put(state.hands, seat, hand),
-        seen=_put(state.seen, seat, _less_any(own.face_up, face_up)),
+        memory=_put(state.memory, seat, after_arranging(own.face_up, face_up)),
     )
     if not state.awaited:
         state = with_offers(state._replace(phase=Phase.PLAYING, awaited=(_starter(state),)))
@@ -124,7 +130,7 @@ class _Move:
         self.seat = seat
         self.rules = state.variant.rules
         self.hand = state.hands[seat]
-        self.seen = state.seen[seat]
+        self.memory = state.memory[seat]
         _, self.face_up, self.slots, _ = state.seats[seat]
         self.stock = state.stock
         self.pile = state.pile
@@ -139,7 +145,7 @@ class _Move:
     def play(self, cards: Cards) -> None:
         if self.hand:
             self.hand = without(self.hand, cards)
-            self.seen = self.seen and _less_any(self.seen, cards)
+            self.memory = after_playing(self.memory, cards)
         else:
             self._take_face_up(cards)
         self.events.append(Played(self.seat, cards))
@@ -160,6 +166,9 @@ class _Move:
     def pick_up(self, face_up: Cards) -> None:
         if face_up:
             self._take_face_up(face_up)
+        if not self.rules.voluntary_pick_up:
+            fitting = fitting_ranks(self.before.variant, self.pile)
+            self.memory = after_holding_none_of(self.memory, len(self.hand), fitting)
         self._take_into_hand(self.pile + face_up)
 
     def finish(self) -> Step[State]:
@@ -185,7 +194,7 @@ class _Move:
             turn,
             seats,
             hands,
-            _put(before.seen, seat, self.seen),
+            _put(before.memory, seat, self.memory),
             before.face_down,
             self.stock,
             self.pile,
@@ -202,7 +211,7 @@ class _Move:
 
     def _take_into_hand(self, cards: Cards) -> None:
         self.hand = in_rank_order(self.hand + cards)
-        self.seen = in_rank_order(self.seen + cards)
+        self.memory = Memory(self.memory.seen + cards, self.memory.ruled_out)
         self.pile = ()
         self.events.append(PickedUp(self.seat, cards))
 
@@ -256,12 +265,3 @@ def _put(items: tuple[_Item, ...], index: int, item: _Item) -> tuple[_Item, ...]
     changed = list(items)
     changed[index] = item
     return tuple(changed)
-
-
-def _less_any(held: Cards, removed: Cards) -> Cards:
-    """Like ``without``, but a removed card need not be there."""
-    rest = list(held)
-    for card in removed:
-        if card in rest:
-            rest.remove(card)
-    return tuple(rest)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from upcard_engine.shithead.memory import Memory
 from upcard_engine.shithead.pile import variant_of
 from upcard_engine.shithead.play import with_offers
 from upcard_engine.shithead.rules import Rules
@@ -15,7 +16,7 @@ def save(state: State) -> object:
         state.awaited,
         state.seats,
         state.hands,
-        state.seen,
+        state.memory,
         state.face_down,
         state.stock,
         state.pile,
@@ -26,14 +27,14 @@ def save(state: State) -> object:
 
 
 def load(rules: Rules, deals: Deals, saved: Any) -> State:
-    phase, awaited, seats, hands, seen, face_down, stock, pile, burned, direction, idle = saved
+    phase, awaited, seats, hands, memory, face_down, stock, pile, burned, direction, idle = saved
     state = State(
         variant_of(rules),
         Phase(phase),
         tuple(awaited),
         tuple([SeatView(size, tuple(up), tuple(slots), place) for size, up, slots, place in seats]),
         tuple(map(tuple, hands)),
-        tuple(map(tuple, seen)),
+        tuple([Memory(tuple(seen), tuple(ruled_out)) for seen, ruled_out in memory]),
         tuple(map(tuple, face_down)),
         tuple(stock),
         tuple(pile),

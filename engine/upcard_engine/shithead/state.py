@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from upcard_engine.actions import LegalAction
 from upcard_engine.cards import JOKERS, RANKS, SUITS, Cards
+from upcard_engine.shithead.memory import Memory
 from upcard_engine.shithead.pile import Variant
 
 # The cards dealt to each zone, and the hand that a seat draws up to.
@@ -60,8 +61,7 @@ class State(NamedTuple):
     awaited: tuple[int, ...]
     seats: tuple[SeatView, ...]
     hands: tuple[Cards, ...]
-    # The cards of each hand that everyone saw going into it.
-    seen: tuple[Cards, ...]
+    memory: tuple[Memory, ...]
     # By seat and slot, as dealt. The seat's face_down_slots say which still lie there.
     face_down: tuple[Cards, ...]
     stock: Cards

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from upcard_engine.cards import Card, Cards
+from upcard_engine.shithead.memory import Memory
 from upcard_engine.shithead.pile import effective_top
 from upcard_engine.shithead.rules import Rules
 from upcard_engine.shithead.state import Phase, SeatView, State, Zone, hand_of
 
-__all__ = ["Phase", "SeatView", "View", "Zone", "view"]
+__all__ = ["Memory", "Phase", "SeatView", "View", "Zone", "view"]
 
 
 class View(NamedTuple):
@@ -23,10 +24,10 @@ class View(NamedTuple):
     active_zone: Zone | None
     stock_size: int
     burned_count: int
-    # What anyone at the table may remember: the burned cards, the cards seen going into each
-    # hand and not played since, and the moves in a row without progress.
+    # What anyone at the table may remember: the burned cards, what each seat's moves have shown
+    # of its hand, and the moves in a row without progress.
     burned: Cards
-    seen: tuple[Cards, ...]
+    memory: tuple[Memory, ...]
     idle_moves: int
 
 
@@ -47,6 +48,6 @@ def view(state: State, seat: int | None) -> View:
         len(state.stock),
         len(state.burned),
         state.burned,
-        state.seen,
+        state.memory,
         state.idle_moves,
     )
