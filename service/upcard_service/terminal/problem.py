@@ -1,0 +1,13 @@
+"""What the terminal client tells its player when something can't be done."""
+
+
+class Problem(Exception):
+    """A sentence for the player, with the API's reason if the server gave one."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Unreachable(Problem):
+    """The server stayed away for longer than the client waits."""
