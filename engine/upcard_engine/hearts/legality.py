@@ -5,9 +5,12 @@ from typing import Final, NamedTuple
 
 from upcard_engine.actions import Action, LegalAction, Reason, Refusal, Unplayable, Verb
 from upcard_engine.cards import RANKS, STANDARD_PACK, SUITS, Card, Cards
-from upcard_engine.hearts.state import Phase, State
+from upcard_engine.hearts.state import Phase, State, make
 from upcard_engine.hearts.tricks import Play
 from upcard_engine.hearts.variant import HEART_CARDS, PASS_SIZE, QUEEN, Variant
+
+# Looking a member up in its enum is slow before Python 3.12.
+PLAY: Final = Verb.PLAY
 
 _SUIT_NAMES: Final = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
@@ -65,7 +68,7 @@ def legal_actions(state: State, seat: int) -> tuple[LegalAction, ...]:
     if seat not in state.awaited:
         return ()
     if state.playable:
-        return (LegalAction(Verb.PLAY, state.playable, 1, 1),)
+        return (make(LegalAction, (PLAY, state.playable, 1, 1, ())),)
     return (LegalAction(Verb.PASS, state.hands[seat], PASS_SIZE, PASS_SIZE),)
 
 
@@ -105,7 +108,7 @@ def check(state: State, seat: int, action: Action) -> None:
         over = state.deal.phase is Phase.OVER
         raise Refusal(Reason.NOT_YOUR_TURN, "The game is over." if over else "Wait for your turn.")
     verb, cards, size, _, _ = offered[0]
-    advice = f"Pass {size} cards" if verb is Verb.PASS else "Play one card"
+    advice = "Play one card" if verb is PLAY else f"Pass {size} cards"
     if action.verb != verb:
         raise Refusal(Reason.WRONG_VERB, f"{advice} now.", verb=verb.value)
     if action.slot is not None:

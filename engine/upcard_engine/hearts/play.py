@@ -2,14 +2,14 @@
 
 from typing import Final
 
-from upcard_engine.actions import Action, Verb
+from upcard_engine.actions import Action
 from upcard_engine.cards import STANDARD_PACK, Card, Cards, in_pack_order, without
 from upcard_engine.game import Dealt, Event, Outcome, Played, Step
 from upcard_engine.hearts.events import DealScored, Passed, Received, TrickCarried, TrickWon
-from upcard_engine.hearts.legality import check, narrow, restrictions
+from upcard_engine.hearts.legality import PLAY, check, narrow, restrictions
 from upcard_engine.hearts.rules import ALL_SEAT_COUNTS, Rules
 from upcard_engine.hearts.scoring import Sheet, parse_sheet, score_deal, sheet_outcome, with_row
-from upcard_engine.hearts.state import Deal, Phase, SeatView, State, make_deal
+from upcard_engine.hearts.state import Deal, Phase, SeatView, State, make, make_deal, seat_view
 from upcard_engine.hearts.tricks import History, Play, Trick, trick_text, winning_play
 from upcard_engine.hearts.variant import PASS_SIZE, PassDirection, Variant, variant_of
 from upcard_engine.shuffle import Deals
@@ -28,7 +28,7 @@ def start(rules: Rules, deals: Deals) -> Step[State]:
 
 def apply(state: State, seat: int, action: Action) -> Step[State]:
     verb, cards, slot = action
-    is_play = verb == Verb.PLAY and len(cards) == 1 and slot is None
+    is_play = verb == PLAY and len(cards) == 1 and slot is None
     if is_play and seat in state.awaited and cards[0] in state.playable:
         return _play(state, seat, cards[0])
     check(state, seat, action)
@@ -57,12 +57,13 @@ def turn_of(
     """The state in which a seat is to play a card."""
     hand = hands[seat]
     steps = restrictions(deal.variant, hand, trick, not history.tricks, hearts_broken)
-    return State(deal, history, hands, seats, trick, hearts_broken, (seat,), narrow(hand, steps))
+    playable = narrow(hand, steps)
+    return make(State, (deal, history, hands, seats, trick, hearts_broken, (seat,), playable))
 
 
 def before_play(deal: Deal, history: History, hands: tuple[Cards, ...]) -> State:
     """The state before a deal's first card: waiting for passes, or for the opening lead."""
-    seats = tuple([SeatView(len(hand), 0, 0) for hand in hands])
+    seats = tuple([seat_view(len(hand), 0, 0) for hand in hands])
     if deal.phase is Phase.PASSING:
         waiting = tuple([seat for seat, cards in enumerate(deal.passed) if not cards])
         return State(deal, history, hands, seats, (), False, waiting, ())
@@ -106,25 +107,26 @@ def _play(state: State, seat: int, card: Card) -> Step[State]:
     hand.remove(card)
     hands[seat] = tuple(hand)
     _, tricks_won, points = seats[seat]
-    seats[seat] = SeatView(len(hand), tricks_won, points)
+    seats[seat] = seat_view(len(hand), tricks_won, points)
     play, events = _PLAYS[seat][card]
     trick += (play,)
     broken = broken or card in deal.variant.breaks_hearts
 
     if len(trick) < len(hands):
         left = (seat + 1) % len(hands)
-        return Step(turn_of(left, deal, history, tuple(hands), tuple(seats), trick, broken), events)
+        after = turn_of(left, deal, history, tuple(hands), tuple(seats), trick, broken)
+        return make(Step, (after, events))
 
     history, event = _close_trick(deal.variant, history, trick, is_last=not hand)
     if isinstance(event, TrickWon):
         leader = event.seat
         _, tricks_won, points = seats[leader]
-        seats[leader] = SeatView(len(hand), tricks_won + 1, points + event.points)
+        seats[leader] = seat_view(len(hand), tricks_won + 1, points + event.points)
     else:
         leader = event.leader
     after = turn_of(leader, deal, history, tuple(hands), tuple(seats), (), broken)
     if hand:
-        return Step(after, (*events, event))
+        return make(Step, (after, (*events, event)))
     after, scoring_events = _end_deal(after)
     return Step(after, (*events, event, *scoring_events))
 
@@ -143,10 +145,10 @@ def _close_trick(
         # Nothing follows the last trick, so its leader takes it if nobody wins it.
         winner = (best or plays[0]).seat
         points = sum(map(variant.points.__getitem__, at_stake))
-        trick, carried = Trick(plays, winner), ()
-        event = TrickWon(winner, at_stake, points + is_last * variant.last_trick_points)
+        trick, carried = make(Trick, (plays, winner)), ()
+        event = make(TrickWon, (winner, at_stake, points + is_last * variant.last_trick_points))
     text = f"{history.text}{trick_text(trick)} "
-    return History((*history.tricks, trick), trick, carried, text), event
+    return make(History, ((*history.tricks, trick), trick, carried, text)), event
 
 
 def _end_deal(state: State) -> Step[State]:

@@ -1,7 +1,8 @@
 """The state of a game of Hearts. Its parts are grouped by how often they change."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cache
+from typing import Final, NamedTuple
 
 from upcard_engine.cards import Cards
 from upcard_engine.hearts.scoring import Sheet
@@ -22,6 +23,13 @@ class SeatView(NamedTuple):
     hand_size: int
     tricks_won: int
     deal_points: int
+
+
+# Few of these exist, and finding one is quicker than making it.
+seat_view: Final = cache(SeatView)
+
+# make(Type, fields) is Type(*fields) at less than half the cost, for what every move creates.
+make: Final = tuple.__new__
 
 
 class Deal(NamedTuple):

@@ -49,6 +49,16 @@ class Variant:
         self.last_trick_points = 1 if rules.pack is Pack.SHORT else 0
         self.breaks_hearts = HEART_CARDS | {QUEEN} if rules.queen_breaks_hearts else HEART_CARDS
 
+        self._pass_offsets = {
+            PassDirection.LEFT: 1,
+            PassDirection.RIGHT: -1,
+            PassDirection.ACROSS: seat_count // 2,
+            PassDirection.NONE: 0,
+        }
+        if seat_count % 2:
+            del self._pass_offsets[PassDirection.ACROSS]
+        self._pass_cycle = tuple(self._pass_offsets) if rules.passing else (PassDirection.NONE,)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Variant):
             return NotImplemented
@@ -64,20 +74,11 @@ class Variant:
         return (seat + self.seat_count // 2) % self.seat_count if self.rules.teams else None
 
     def pass_direction(self, deal_number: int) -> PassDirection:
-        if not self.rules.passing:
-            return PassDirection.NONE
-        cycle = list(PassDirection)
-        if self.seat_count % 2:
-            cycle.remove(PassDirection.ACROSS)
-        return cycle[(deal_number - 1) % len(cycle)]
+        return self._pass_cycle[(deal_number - 1) % len(self._pass_cycle)]
 
     def pass_offset(self, direction: PassDirection) -> int:
         """How many seats clockwise the passed cards travel."""
-        if direction is PassDirection.ACROSS:
-            return self.seat_count // 2
-        if direction is PassDirection.NONE:
-            return 0
-        return 1 if direction is PassDirection.LEFT else -1
+        return self._pass_offsets[direction]
 
 
 variant_of: Final = lru_cache(maxsize=512)(Variant)

@@ -70,6 +70,7 @@ class Board:
         self.winners = 0
         # The one seat with penalty cards, which may yet shoot the moon; or NOBODY, or SEVERAL.
         self.taker = NOBODY
+        self.penalty_tricks = 0
 
         self.turn = 0
         self.trick: list[int] = []
@@ -88,6 +89,7 @@ class Board:
         other.winners, other.taker, other.turn = self.winners, self.taker, self.turn
         other.best, other.best_seat = self.best, self.best_seat
         other.stake, other.penalty_stake = self.stake, self.penalty_stake
+        other.penalty_tricks = self.penalty_tricks
         return other
 
     def replay(self, tricks: Iterable[Trick], trick: tuple[Play, ...]) -> None:
@@ -138,5 +140,6 @@ class Board:
         self.points[winner] += self.stake
         if self.penalty_stake:
             self.penalties[winner] += self.penalty_stake
+            self.penalty_tricks += 1
             self.taker = winner if self.taker in (NOBODY, winner) else SEVERAL
         self.stake = self.penalty_stake = 0

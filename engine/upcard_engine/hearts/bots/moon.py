@@ -3,20 +3,23 @@
 from upcard_engine.hearts.bots.model import HEARTS, Board, Hand
 from upcard_engine.hearts.bots.policy import duck
 
-# The share of the penalty points from which their only taker is taken to be shooting.
-THREAT = 0.7
+# A seat that alone has taken penalty cards goes for the moon from this share of their sum,
+WORTH_SHOOTING = 0.72
+# and its opponents resist from this many tricks with penalty cards.
+SUSPICIOUS_TRICKS = 2
 
 
 def choose(board: Board, hand: Hand) -> int:
     """Duck, unless a moon is near: then the taker goes for it and its opponents resist."""
-    taker = board.taker
-    if taker < 0 or board.penalties[taker] < THREAT * board.values.variant.penalty_sum:
+    taker, values = board.taker, board.values
+    if taker < 0 or taker == values.partner[board.turn]:
         return duck(board, hand)
+    is_near = board.penalties[taker] >= WORTH_SHOOTING * values.variant.penalty_sum
     if taker == board.turn:
-        return shoot(board, hand)
-    if taker == board.values.partner[board.turn]:
-        return duck(board, hand)
-    return _resist(board, hand)
+        return shoot(board, hand) if is_near else duck(board, hand)
+    if is_near or board.penalty_tricks >= SUSPICIOUS_TRICKS:
+        return _resist(board, hand)
+    return duck(board, hand)
 
 
 def _least_useful(board: Board, hand: Hand) -> int:

@@ -3,15 +3,15 @@
 from upcard_engine.hearts.bots.model import CLUBS, HEARTS, QUEEN, SPADES, Hand, Values
 
 # The danger of a suit's top card, against 1 for each step of its rank.
-LOWEST_RANK = 0.7
-SECOND_LOWEST_RANK = 0.2
-LENGTH = 0.7
-HEART = 2.0
-CLUB = 0.0
-GUARD = 10.0
-HIGH_SPADE = 28.0
-THE_QUEEN = 28.0
-EACH_GUARD = 4.0
+LOWEST_RANK = 0.01
+SECOND_LOWEST_RANK = 1.0
+LENGTH = 1.7
+HEART = 0.86
+CLUB = -2.0
+GUARD = 18.8
+HIGH_SPADE = 34.4
+THE_QUEEN = 34.8
+EACH_GUARD = 7.9
 NEAR_THE_PRIZE = 8.0
 
 

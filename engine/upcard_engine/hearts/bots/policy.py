@@ -11,23 +11,23 @@ from math import comb
 from upcard_engine.hearts.bots.model import HEARTS, QUEEN, SPADES, Board, Hand
 
 # Leading, in points.
-KEEPING_THE_LEAD = 1.0
-DISCARD_COST = 1.5
-QUEEN_DISCARD_COST = 3.0
-LONG_SUIT_LEAD = 0.2
-HEART_LEAD = 0.0
-FLUSHING_THE_QUEEN = 1.0
-SPENDING_A_GUARD = 2.0
+KEEPING_THE_LEAD = -1.3
+DISCARD_COST = 3.3
+QUEEN_DISCARD_COST = 7.2
+LONG_SUIT_LEAD = 0.59
+HEART_LEAD = -3.6
+FLUSHING_THE_QUEEN = 2.9
+SPENDING_A_GUARD = 4.3
 # The expected cost up to which a high card is worth getting rid of by winning a trick.
-SAFE_TO_LEAD_HIGH = 0.6
-SAFE_TO_FOLLOW_HIGH = 0.6
-SAFE_EXIT = 0.3
+SAFE_TO_LEAD_HIGH = 2.0
+SAFE_TO_FOLLOW_HIGH = 1.9
+SAFE_EXIT = 0.29
 # Discarding, against 1 for a top card that beats all the others of its suit.
 NO_LOW_CARD = 1.0
-LONG_SUIT_DISCARD = 0.05
-HEART_DISCARD = 0.2
-GUARD_DISCARD = 0.5
-DEAD_SUIT = 0.3
+LONG_SUIT_DISCARD = 0.28
+HEART_DISCARD = 1.1
+GUARD_DISCARD = 0.03
+DEAD_SUIT = 0.21
 
 
 @cache
