@@ -1,0 +1,58 @@
+# Every target installs what it needs: Python packages into .venv, programs by tools/need.sh.
+# ARGS goes to the target's command: make run ARGS=--allow-test-deals, make test ARGS="-k hearts".
+
+BIN := .venv/bin
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+SLOW_TEST_TOOLS := redis-server valkey-server chromium node npm curl git haproxy buildah \
+	debootstrap etcd kube-apiserver kubectl docker-compose promtool actionlint shellcheck
+
+.PHONY: help run test test-all lint protos constraints faults bench
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: .venv/run-installed ## Serve on this machine
+	$(BIN)/upcard serve $(ARGS)
+
+test: .venv/dev-installed ## Run the quick tests, with a private Redis
+	@tools/need.sh redis-server curl
+	$(BIN)/python -m pytest $(ARGS)
+
+test-all: .venv/dev-installed ## Run the slow tests: browser, image, manifests, faults
+	@tools/need.sh $(SLOW_TEST_TOOLS)
+	$(BIN)/python -m pytest -m slow $(ARGS)
+
+lint: .venv/dev-installed ## Check style, types, import contracts, protos and stubs
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python tools/protos.py --check
+
+protos: .venv/dev-installed ## Regenerate the committed stubs
+	$(BIN)/python tools/protos.py
+
+# Depends on nothing: the old pins may contradict the new pyproject.toml and so fail to install.
+constraints: ## Pin new dependencies; ARGS=--upgrade moves the old pins too
+	@test -x $(BIN)/uv || { tools/venv.sh && $(BIN)/python -m pip install -q -c constraints.txt uv; }
+	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
+		--extra dev --output-file constraints.txt pyproject.toml $(ARGS)
+
+faults: .venv/dev-installed ## Run the long fault test
+	@tools/need.sh redis-server valkey-server
+	$(BIN)/python -m tests.faults.long $(ARGS)
+
+bench: .venv/dev-installed ## Run the benchmarks
+	@tools/need.sh redis-server
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
+.venv/run-installed: pyproject.toml constraints.txt
+	@tools/venv.sh
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt
+	@tools/venv.sh
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/run-installed

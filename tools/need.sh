@@ -1,0 +1,89 @@
+#!/bin/sh
+# Usage: tools/need.sh PROGRAM...
+# Install each program that is neither on the PATH nor in .tools/bin, and say where it comes from.
+set -eu
+tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
+PATH="$tools/bin:$PATH"
+
+# "-": that source lacks the program, or its version is too old.
+packages() {
+    awk -v program="$1" '$1 == program { print $2, $3, $4 }' <<TABLE
+program         Debian        conda-forge        Homebrew
+actionlint      -             actionlint         actionlint
+buildah         buildah       -                  -
+chromium        chromium      -                  chromium
+curl            curl          curl               curl
+debootstrap     debootstrap   -                  -
+docker-compose  -             docker-compose     docker-compose
+etcd            -             etcd               etcd
+git             git           git                git
+haproxy         haproxy       -                  haproxy
+kube-apiserver  -             kubernetes-server  -
+kubectl         -             kubernetes-client  kubernetes-cli
+node            nodejs        nodejs             node
+npm             npm           nodejs             node
+promtool        prometheus    -                  prometheus
+redis-server    redis-server  redis-server       redis
+shellcheck      shellcheck    shellcheck         shellcheck
+valkey-server   -             valkey-server      valkey
+TABLE
+}
+
+have() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# Debian keeps some programs in /usr/sbin, which only root has on the PATH.
+link_from() {
+    [ -x "$1/$program" ] && mkdir -p "$tools/bin" && ln -sf "$1/$program" "$tools/bin/$program"
+}
+
+from_debian() {
+    echo "Installing $program from Debian's package $debian${1:+, with sudo}"
+    set -- "$@" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300
+    # One broken source fails the update, though the package may come from another.
+    [ -n "${updated:-}" ] || "$@" update || true
+    updated=yes
+    "$@" install --yes --no-install-recommends "$debian" >/dev/null
+}
+
+from_conda_forge() {
+    if [ ! -x "$tools/$conda/bin/$program" ]; then
+        echo "Installing $program from conda-forge's package $conda into .tools/"
+        rm -rf "${tools:?}/$conda"
+        "$1" create --quiet --yes --prefix "$tools/$conda" \
+            --override-channels --channel conda-forge "$conda" >/dev/null
+    fi
+    link_from "$tools/$conda/bin" || true
+}
+
+install() {
+    read -r debian conda brew <<ROW
+$(packages "$program")
+ROW
+    [ -n "$debian" ] || fail "No package is listed for $program: add a row to tools/need.sh."
+    solver=$(command -v micromamba || command -v mamba || command -v conda || true)
+    if [ "$debian" != - ] && have apt-get && [ "$(id -u)" = 0 ]; then
+        from_debian
+    elif [ "$conda" != - ] && [ -n "$solver" ]; then
+        from_conda_forge "$solver"
+    elif [ "$brew" != - ] && have brew; then
+        echo "Installing $program from Homebrew's package $brew"
+        brew install --quiet "$brew"
+    elif [ "$debian" != - ] && have apt-get && have sudo; then
+        from_debian sudo
+    else
+        fail "Cannot install $program here. Put it on the PATH, or install a package manager" \
+            "that has it (apt-get as root: $debian, micromamba: $conda, brew: $brew)."
+    fi
+}
+
+for program; do
+    have "$program" || link_from /usr/sbin || install
+    have "$program" || link_from /usr/sbin || fail "The package did not bring $program."
+done
