@@ -1,4 +1,4 @@
-"""A stripped-down Shithead for the search, which plays a game out in tens of microseconds.
+"""A stripped-down Shithead for the search, which plays a game out far faster than the engine.
 
 Suits never matter after the start, so a set of cards is one integer, a *bag*, with a counter for
 each rank. Counters lie in the order of ``Habits``, so the standard bot's choice is the lowest
@@ -10,6 +10,7 @@ from functools import lru_cache
 from random import Random
 from typing import Final, NamedTuple
 
+from upcard_engine.actions import Action, Verb
 from upcard_engine.cards import Card
 from upcard_engine.shithead.bots.standard import PATIENCE, VARIETY, habits_for
 from upcard_engine.shithead.pile import FOUR_ALIKE, NO_TOP, TEN, variant_of
@@ -25,7 +26,7 @@ NONE: Final = -1
 class Model(NamedTuple):
     rules: Rules
     rank_of: dict[str, int]
-    # The counters of the ranks that fit: on an empty pile, and on each rank that is not transparent.
+    # The counters of the ranks that fit: on an empty pile, and on each opaque rank.
     everything: int
     fitting_on: dict[int, int]
     precious: frozenset[int]
@@ -78,6 +79,13 @@ class Move(NamedTuple):
 
 
 FLIP: Final = Move(NONE, 1)
+
+
+def move_of(model: Model, action: Action) -> Move:
+    if action.verb is Verb.FLIP:
+        return FLIP
+    rank = model.rank_of[action.cards[0][0]] if action.cards else NONE
+    return Move(rank, len(action.cards) if action.verb is Verb.PLAY else 0)
 
 
 def place_after(model: Model, board: Board, guess: Guess, move: Move, rng: Random) -> int:

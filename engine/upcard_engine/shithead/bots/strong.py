@@ -11,7 +11,7 @@ from random import Random
 from typing import Final
 
 from upcard_engine.actions import Action, LegalAction, Verb
-from upcard_engine.shithead.bots.model import FLIP, NONE, Model, Move, model_of, place_after
+from upcard_engine.shithead.bots.model import Move, model_of, move_of, place_after
 from upcard_engine.shithead.bots.sampling import Sampler, board_of
 from upcard_engine.shithead.bots.standard import standard_bot
 from upcard_engine.shithead.view import Phase, View
@@ -40,8 +40,8 @@ def search(
     if view.phase is Phase.ARRANGING or view.seat is None:
         return habit
     model = model_of(view.rules)
-    usual = _move_of(model, habit)
-    actions = {usual: habit} | {_move_of(model, action): action for action in _choices(legal)}
+    usual = move_of(model, habit)
+    actions = {usual: habit} | {move_of(model, action): action for action in _choices(legal)}
     if len(actions) == 1:
         return habit
 
@@ -83,10 +83,3 @@ def _choices(legal: Sequence[LegalAction]) -> list[Action]:
         else:
             actions += [Action(verb, cards[:size]) for size in range(least, most + 1)]
     return actions
-
-
-def _move_of(model: Model, action: Action) -> Move:
-    if action.verb is Verb.FLIP:
-        return FLIP
-    rank = model.rank_of[action.cards[0][0]] if action.cards else NONE
-    return Move(rank, len(action.cards) if action.verb is Verb.PLAY else 0)

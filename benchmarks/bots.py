@@ -1,0 +1,90 @@
+"""How well the Shithead bots play: ``python -m benchmarks.bots [MATCH ...]``.
+
+Every shuffle is played once per rotation of the bots through the seats, as ``upcard simulate``
+plays it. This adds what a move costs.
+"""
+
+import argparse
+import math
+import statistics
+import time
+from collections.abc import Sequence
+from random import Random
+from typing import Final, NamedTuple
+
+from upcard_engine.actions import Action, LegalAction
+from upcard_engine.bots import Level, bot
+from upcard_engine.shithead import SHITHEAD
+from upcard_engine.shithead.view import View
+from upcard_engine.simulation import simulate
+
+
+class Match(NamedTuple):
+    preset: str
+    levels: tuple[str, ...]
+    games: int
+
+
+MATCHES: Final = {
+    "standard-random": [
+        Match(preset, ("standard", "random"), 4_000) for preset in SHITHEAD.presets
+    ],
+    "stalemates": [
+        Match(preset, ("standard",) * seats, 1_000 * seats)
+        for preset in SHITHEAD.presets
+        for seats in SHITHEAD.all_seat_counts
+    ],
+    "strong-standard": [Match("standard", ("strong", "standard"), 1_000)],
+    "strong-elsewhere": [
+        Match("classic", ("strong", "standard"), 200),
+        Match("standard", ("strong", "standard", "standard", "standard"), 200),
+        Match("standard", ("strong", "random"), 200),
+    ],
+}
+
+
+class Timed:
+    """A bot that notes the CPU time of each of its moves."""
+
+    def __init__(self, level: str) -> None:
+        self.bot = bot(SHITHEAD, Level(level))
+        self.seconds: list[float] = []
+
+    def __call__(self, view: View, legal: Sequence[LegalAction], rng: Random) -> Action:
+        started = time.thread_time()
+        action = self.bot(view, legal, rng)
+        self.seconds.append(time.thread_time() - started)
+        return action
+
+
+def run(match: Match, seed: int) -> None:
+    bots = {level: Timed(level) for level in match.levels}
+    lineup = [(level, bots[level]) for level in match.levels]
+    samples = max(2, math.ceil(match.games / len(lineup)))
+    report = simulate(SHITHEAD, SHITHEAD.rules(match.preset), lineup, samples, seed=seed)
+    print(f"{match.preset} rules, {' '.join(match.levels)}: {report.games} games, seed {seed}")
+    for level, timed in bots.items():
+        figures = report.bots[level]
+        mean, p99 = statistics.fmean(timed.seconds), statistics.quantiles(timed.seconds, n=100)[-1]
+        print(
+            f"  {level:9} wins {figures.win_rate:.1%}, place {figures.mean_place}, "
+            f"{1000 * mean:.3f} ms a move (99th percentile {1000 * p99:.3f})"
+        )
+    print(f"  stalemates {report.stalemate_share:.2%}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("matches", nargs="*", metavar="MATCH", help=", ".join(MATCHES))
+    parser.add_argument("--games", type=int, help="instead of each match's own number")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.matches if name not in MATCHES]:
+        parser.error(f"there is no match {unknown[0]}; choose from {', '.join(MATCHES)}")
+    for name in arguments.matches or MATCHES:
+        for match in MATCHES[name]:
+            run(match._replace(games=arguments.games or match.games), arguments.seed)
+
+
+if __name__ == "__main__":
+    main()
