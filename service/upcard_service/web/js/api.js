@@ -1,0 +1,111 @@
+// The REST API, and the guest on whose behalf it is called.
+
+import { sleep } from "./dom.js";
+import { t } from "./i18n.js";
+import { recall, remember } from "./storage.js";
+
+const TIMEOUT_MS = 15_000;
+const RETRY_PAUSES_MS = [300, 1000, 2500];
+const RENEW_WITHIN_MS = 60 * 24 * 3600 * 1000;
+
+/** A google.rpc.Status, from a REST reply or from the stream. */
+export class ApiError extends Error {
+  constructor({ message, details = [] }) {
+    super(message);
+    const info = details.find((detail) => detail.reason);
+    this.reason = info?.reason ?? "INTERNAL";
+    this.metadata = info?.metadata ?? {};
+  }
+}
+
+const unreachable = () => new ApiError({ details: [{ reason: "UNREACHABLE" }] });
+
+export const apiUrl = (path) => new URL(`v1/${path}`, document.baseURI);
+
+export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
+
+export const hex = (bytes) => Array.from(bytes, (b) => b.toString(16).padStart(2, "0")).join("");
+
+async function sendOnce(path, body, token) {
+  let response, reply;
+  try {
+    response = await fetch(apiUrl(path), {
+      method: body ? "POST" : "GET",
+      body: body && JSON.stringify(body),
+      headers: {
+        ...(body && { "content-type": "application/json" }),
+        ...(token && { authorization: `Bearer ${token}` }),
+      },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    reply = await response.json();
+  } catch {
+    throw unreachable();
+  }
+  if (response.ok) return reply;
+  throw reply.error?.details ? new ApiError(reply.error) : unreachable();
+}
+
+// Every call that this page makes is safe to repeat.
+async function send(path, body, token) {
+  for (const pause of RETRY_PAUSES_MS) {
+    try {
+      return await sendOnce(path, body, token);
+    } catch (error) {
+      if (!["UNREACHABLE", "STORE_UNAVAILABLE", "SERVER_DRAINING"].includes(error.reason)) throw error;
+      await sleep(pause);
+    }
+  }
+  return sendOnce(path, body, token);
+}
+
+export const isDeadToken = (error) => ["TOKEN_INVALID", "TOKEN_EXPIRED"].includes(error.reason);
+
+export const forgetGuest = () => remember("guest", null);
+
+async function currentGuest() {
+  const displayName = recall("name")?.trim() || t("guest");
+  const known = recall("guest");
+  const lasts = known && Date.parse(known.expireTime) - Date.now() > RENEW_WITHIN_MS;
+  if (lasts && known.askedName === displayName) return known;
+  const guest = await send(known ? "guests:refresh" : "guests", { displayName }, known?.token);
+  remember("guest", { ...guest, askedName: displayName });
+  return guest;
+}
+
+let signingIn = null;
+
+/** Calls that start together share one sign-in, or each would become a different player. */
+export async function guestToken() {
+  signingIn ??= currentGuest().finally(() => (signingIn = null));
+  return (await signingIn).token;
+}
+
+/** A GET, or a POST if there is a body. A guest whose token has died is replaced by a new one. */
+export async function call(path, body) {
+  const used = recall("guest")?.token;
+  try {
+    return await send(path, body, await guestToken());
+  } catch (error) {
+    if (!isDeadToken(error)) throw error;
+    if (recall("guest")?.token === used) forgetGuest();
+    return send(path, body, await guestToken());
+  }
+}
+
+export const tablePath = (id, suffix = "") => `tables/${encodeURIComponent(id)}${suffix}`;
+
+export const callTable = (id, suffix, body) => call(tablePath(id, suffix), body);
+
+export const listGames = async () => (await send("games")).games;
+
+export async function listEvents(id) {
+  const events = [];
+  let pageToken = "";
+  do {
+    const page = await callTable(id, `/events?${new URLSearchParams({ pageSize: 500, pageToken })}`);
+    events.push(...page.events);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return events;
+}

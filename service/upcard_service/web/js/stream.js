@@ -1,0 +1,112 @@
+// One table's Play stream. It reconnects from its cursor, and repeats a move that got no answer.
+
+import { ApiError, apiUrl, forgetGuest, guestToken, isDeadToken, tablePath } from "./api.js";
+
+// The server sends a heartbeat every 15 s, so a longer silence is a dead connection.
+const SILENCE_MS = 35_000;
+const ANSWER_MS = 8000;
+const MAX_BACKOFF_MS = 4000;
+// DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED, INTERNAL and UNAVAILABLE may pass by themselves.
+const PASSING_CODES = [4, 8, 13, 14];
+const UNAVAILABLE = 14;
+
+export const hasEnded = (table) =>
+  ["TABLE_STATE_FINISHED", "TABLE_STATE_CANCELLED"].includes(table.state);
+
+export class PlayStream {
+  #socket = null;
+  #timer = null;
+  #failures = 0;
+  #unanswered = null;
+  #closed = false;
+
+  /** `listener` has onUpdate(update), onRefusal(error), onFatal(error) and onOnline(boolean). */
+  constructor(table, listener) {
+    this.tableId = table.id;
+    this.cursor = table.cursor;
+    this.listener = listener;
+    this.#connect();
+  }
+
+  act(decision, action) {
+    this.#unanswered = { decision, action };
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#sendAct();
+  }
+
+  close() {
+    this.#closed = true;
+    this.#hangUp();
+  }
+
+  async #connect() {
+    let token;
+    try {
+      token = await guestToken();
+    } catch (error) {
+      return isDeadToken(error) ? this.#giveUp(error) : this.#reconnect();
+    }
+    if (this.#closed) return;
+    const url = apiUrl(tablePath(this.tableId, ":play"));
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = (this.#socket = new WebSocket(url));
+    socket.onopen = () => {
+      socket.send(JSON.stringify({ open: { token, cursor: this.cursor } }));
+      this.listener.onOnline(true);
+      this.#expectWithin(SILENCE_MS);
+      if (this.#unanswered) this.#sendAct();
+    };
+    socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
+    socket.onclose = () => this.#reconnect();
+    this.#expectWithin(ANSWER_MS);
+  }
+
+  #sendAct() {
+    this.#socket.send(JSON.stringify({ act: this.#unanswered }));
+    this.#expectWithin(ANSWER_MS);
+  }
+
+  #receive({ update, refusal, decision }) {
+    // After UNAVAILABLE nobody knows whether the move was made, so it must be sent again.
+    if (refusal?.code === UNAVAILABLE) return this.#reconnect();
+    if (decision === this.#unanswered?.decision || update?.reset) this.#unanswered = null;
+    this.#expectWithin(this.#unanswered ? ANSWER_MS : SILENCE_MS);
+    if (update) {
+      this.#failures = 0;
+      this.cursor = update.cursor || this.cursor;
+      if (update.table && hasEnded(update.table)) this.close();
+      this.listener.onUpdate(update);
+    } else if (refusal && decision) {
+      this.listener.onRefusal(new ApiError(refusal));
+    } else if (refusal && !PASSING_CODES.includes(refusal.code)) {
+      this.#giveUp(new ApiError(refusal));
+    }
+  }
+
+  #giveUp(error) {
+    if (isDeadToken(error)) forgetGuest();
+    this.close();
+    this.listener.onFatal(error);
+  }
+
+  #expectWithin(milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#reconnect(), milliseconds);
+  }
+
+  #reconnect() {
+    this.#hangUp();
+    if (this.#closed) return;
+    this.listener.onOnline(false);
+    // Jitter keeps a restarted server from meeting every browser at the same instant.
+    const backoff = Math.min(MAX_BACKOFF_MS, 250 * 2 ** this.#failures++);
+    this.#timer = setTimeout(() => this.#connect(), backoff * (0.5 + Math.random() / 2));
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+}

@@ -1,0 +1,165 @@
+// A game that has started: joins the server's updates, the board and the player's choices.
+
+import { callTable } from "../api.js";
+import { icon } from "../art/icons.js";
+import { fill, h } from "../dom.js";
+import { gameName, isBot, listOf, nameInText, t } from "../i18n.js";
+import { attempt, narrate } from "../notices.js";
+import { hasEnded } from "../stream.js";
+import { Board } from "./board.js";
+import { Playback } from "./playback.js";
+import { Ending } from "./result.js";
+import { openRules } from "./rules.js";
+import { Stage } from "./stage.js";
+import { Turn } from "./turn.js";
+
+const TICK_MS = 250;
+
+export class Play {
+  #board = new Board();
+  #turn = null;
+  #ending = null;
+  #usesKeys = false;
+
+  /** `link` has act(decision, action), serverNow() and dealsSeen. */
+  constructor(screen, game, table, link, signal) {
+    Object.assign(this, { game, link, signal, table, latest: table });
+    this.playback = new Playback(this, signal);
+    this.stage = new Stage(game, table.seats.length, {
+      onTap: (piece) => this.#tap(piece),
+      onPile: () => this.#openTurn?.cardless?.(),
+      onHurry: (count) => narrate(t("clock.hurry", { count })),
+    });
+    screen.replaceChildren(h("h1.unseen", {}, gameName(table.game)), this.stage.element);
+    this.stage.measure(table);
+    this.#listen();
+    this.settle(table);
+  }
+
+  onUpdate(update) {
+    if (update.table) this.latest = update.table;
+    this.playback.push(update);
+  }
+
+  onRefusal(error) {
+    this.#turn?.refuse(error);
+    this.draw();
+  }
+
+  *animate(event) {
+    const scene = {
+      board: this.#board,
+      mySeat: this.table.mySeat,
+      name: (seat) => nameInText(this.table.seats[seat]),
+      say: (seat, text) => this.stage.seats.say(seat, text),
+      banner: (...content) => fill(this.stage.banner, content),
+      narrate,
+    };
+    const { seat, change } = event.seatChanged ?? {};
+    if (change?.includes("AUTOPLAY")) narrate(t(`event.${change}`, { name: scene.name(seat) }));
+    for (const [kind, show] of Object.entries(this.game.events)) {
+      if (event[kind]) yield* show(event[kind], scene);
+    }
+  }
+
+  settle(table) {
+    this.table = table;
+    const isNew = table.decision !== this.#turn?.decision;
+    const piles = this.game.piles(table);
+    // Swaps that the player has not confirmed yet outlast the other seats' moves.
+    if (!isNew && this.#turn.arranging) {
+      for (const name of [this.#turn.hand, this.#turn.faceUp]) piles[name] = this.#board.cardsIn(name);
+    }
+    this.#board.sync(piles);
+    if (isNew) this.#turn = table.decision ? new Turn(table, this.#board, (action) => this.#send(action)) : null;
+    if (hasEnded(table)) this.#ending ??= new Ending(table, this.game, this.link.dealsSeen, this.signal, () => this.draw());
+    this.draw();
+    if (isNew && this.#openTurn && this.#usesKeys && !document.activeElement.closest("dialog, .top")) this.stage.focusChoice();
+  }
+
+  draw() {
+    const turn = this.#openTurn;
+    this.stage.draw(this.table, this.#board, turn);
+    this.stage.seats.tick(this.link.serverNow());
+    this.stage.drawBar(this.#prompt(turn), this.#buttons(turn));
+    document.title = `${turn ? `● ${t("prompt.your_turn")} · ` : ""}${gameName(this.table.game)} · Upcard`;
+    const tool = (id, onclick, more) => h("button", { id, onclick, ...more }, icon(id), h("span", {}, t(id)));
+    fill(
+      document.getElementById("tools"),
+      this.game.openScores && tool("scores", () => this.game.openScores(this.table)),
+      tool("rules", attempt(() => openRules(this.table))),
+      this.#seat && !this.#ending && tool("autoplay", this.#toggleAutoplay, { "aria-pressed": String(this.#seat.autoplay) }),
+    );
+  }
+
+  get #seat() {
+    return this.latest.seats[this.latest.mySeat];
+  }
+
+  /** The turn on screen, unless the server has already gone past it or a bot is to take it. */
+  get #openTurn() {
+    const turn = this.#turn;
+    return turn && !turn.sent && turn.decision === this.latest.decision && !this.#seat.autoplay ? turn : null;
+  }
+
+  #listen() {
+    const { signal, stage } = this;
+    const resizes = new ResizeObserver(() => {
+      stage.measure(this.table);
+      this.draw();
+    });
+    resizes.observe(stage.element);
+    const timer = setInterval(() => stage.seats.tick(this.link.serverNow()), TICK_MS);
+    signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      clearInterval(timer);
+    });
+    addEventListener("pointerdown", () => (this.#usesKeys = false), { signal });
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+  }
+
+  #press({ key, target }) {
+    this.#usesKeys = true;
+    if (target.closest("dialog, .top")) return;
+    if (key.startsWith("Arrow") && !this.stage.controls.element.contains(target)) this.stage.focusChoice();
+    if (key !== "Escape") return;
+    this.#openTurn?.unpick();
+    this.draw();
+  }
+
+  #tap(piece) {
+    if (!this.#openTurn?.tap(piece)) this.stage.sprites.shake(piece);
+    this.draw();
+  }
+
+  #send(action) {
+    this.link.act(this.#turn.decision, action);
+    this.draw();
+  }
+
+  #toggleAutoplay = attempt(() => callTable(this.table.id, ":updateSeat", { autoplay: !this.#seat.autoplay }));
+
+  #askForHint = attempt(async () => {
+    const { decision, action } = await callTable(this.table.id, ":suggest");
+    if (this.signal.aborted || decision !== this.#openTurn?.decision) return;
+    this.#turn.suggest(action);
+    this.draw();
+  });
+
+  #prompt(turn) {
+    if (this.#ending) return { text: this.#ending.prompt };
+    if (this.#seat?.autoplay) return { text: t("prompt.autoplay"), kind: "refusal" };
+    if (turn) return turn.remark ?? { text: this.game.prompt(this.table, turn.choice), kind: "turn" };
+    // Bots move in a blink, and naming each would make a screen reader chatter.
+    const people = this.table.seats.filter((seat) => seat.awaited && !isBot(seat) && seat.index !== this.table.mySeat);
+    if (people.length) return { text: t("prompt.waiting", { names: listOf(people.map(nameInText)) }) };
+    return { text: this.#seat ? "" : t("prompt.watching") };
+  }
+
+  #buttons(turn) {
+    if (this.#ending) return this.#ending.buttons();
+    if (this.#seat?.autoplay) return h("button.primary", { id: "take-back", onclick: this.#toggleAutoplay }, t("take_back"));
+    const hint = h("button", { id: "hint", onclick: this.#askForHint }, icon("hint"), h("span", {}, t("hint")));
+    return turn && [turn.buttons(), this.table.hints && hint];
+  }
+}

@@ -1,0 +1,109 @@
+// Paints the felt and all that lies on it. It decides nothing.
+
+import { fill, h, setStyles } from "../dom.js";
+import { cardName, t } from "../i18n.js";
+import { Controls } from "./controls.js";
+import { LIFT, handPlaces, measure } from "./geometry.js";
+import { Seats } from "./seats.js";
+import { Sprites } from "./sprites.js";
+
+const OWN_ZONES = ["hand", "up", "down"];
+
+const putBox = (element, { x, y, width, height }) =>
+  setStyles(element, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+
+function labelOf({ piece, kind }) {
+  if (!piece.card) return t("cards.face_down", { number: piece.slot + 1 });
+  return kind === "up" ? t("cards.face_up", { card: cardName(piece.card) }) : cardName(piece.card);
+}
+
+export class Stage {
+  #felt = h("div.felt");
+  #marks = h("div.marks", { "aria-hidden": "true" });
+  #status = h("p.status", { id: "status" });
+  #middle = h("p.unseen", { id: "middle" });
+  #prompt = h("p", { id: "prompt", role: "status" });
+  #buttons = h("div.buttons");
+  #bar = h("div.bar", {}, this.#prompt, this.#buttons);
+  #painted = false;
+  banner = h("div.banner", { "aria-hidden": "true" });
+  sprites = new Sprites();
+
+  /** `game` is one of the modules in games/. */
+  constructor(game, seatCount, { onTap, onPile, onHurry }) {
+    this.game = game;
+    this.onPile = onPile;
+    this.seats = new Seats(seatCount, onHurry);
+    this.controls = new Controls(this.sprites, onTap);
+    const layers = [this.#felt, this.#status, this.sprites.element, this.#marks, this.seats.element, this.#middle];
+    this.surface = h("div.stage", {}, layers, this.controls.element, this.#bar, this.banner);
+    this.element = h("div.room", {}, this.surface);
+  }
+
+  measure(table) {
+    const { clientWidth, clientHeight } = this.element;
+    const g = (this.geometry = measure(clientWidth, clientHeight, table, this.game.tableCards));
+    this.layout = this.game.layout(g);
+    this.surface.dataset.shape = g.upright ? "upright" : g.low ? "low" : "wide";
+    setStyles(this.surface, { width: `${g.width}px`, height: `${g.height}px`, zoom: g.scale, "--middle": `${this.layout.centre.y}px` });
+    putBox(this.#felt, g.felt);
+    putBox(this.#bar, g.bar);
+  }
+
+  /** `turn` is there only while the player may choose. */
+  draw(table, board, turn) {
+    const placed = board.piles().flatMap((pile) => this.#place(pile, table));
+    const own = placed.filter(({ kind, seat }) => seat === table.mySeat && OWN_ZONES.includes(kind));
+    for (const place of own) this.#dress(place, turn, table);
+    this.sprites.draw(placed, this.#painted ? undefined : this.layout.centre);
+    this.#painted = true;
+
+    const covered = ({ kind, piece }) => kind === "down" && own.some((other) => other.kind === "up" && other.piece.slot === piece.slot);
+    const rank = ({ kind, z, piece }) => OWN_ZONES.indexOf(kind) * 1000 + (kind === "hand" ? z : piece.slot);
+    this.controls.draw(own.filter((place) => !covered(place)).sort((a, b) => rank(a) - rank(b)));
+    this.seats.draw(table, this.geometry, (seat) => this.game.describeSeat(table, seat));
+    fill(this.#status, this.game.status(table).filter(Boolean).join(" · "));
+    fill(this.#middle, this.game.describeMiddle(table));
+    fill(this.#marks, this.layout.marks(table, board).map((mark) => this.#mark(mark, turn)));
+  }
+
+  drawBar({ text, kind }, buttons) {
+    this.#prompt.dataset.kind = kind ?? "";
+    fill(this.#prompt, text);
+    const hadFocus = this.#buttons.contains(document.activeElement);
+    fill(this.#buttons, buttons);
+    if (hadFocus && !this.#buttons.contains(document.activeElement)) this.controls.focusPlayable();
+  }
+
+  focusChoice() {
+    if (!this.controls.focusPlayable()) this.#buttons.querySelector(".primary:enabled")?.focus();
+  }
+
+  #place({ kind, seat, pieces }, table) {
+    const g = this.geometry;
+    const isHand = kind === "hand";
+    const ordered = isHand && seat === table.mySeat ? this.#sorted(pieces) : pieces;
+    const places = isHand ? handPlaces(pieces.length, g.seats[seat], g) : pieces.map((piece, index) => this.layout.place(kind, { piece, index, seat, count: pieces.length }));
+    return ordered.map((piece, index) => ({ ...places[index], piece, kind, seat }));
+  }
+
+  #sorted(pieces) {
+    const key = (piece) => (piece.card ? this.game.sortKey(piece.card) : 0);
+    return [...pieces].sort((a, b) => key(a) - key(b) || a.id - b.id);
+  }
+
+  #dress(place, turn, table) {
+    const idle = table.decision || !table.refusals.length ? undefined : t("error.NOT_YOUR_TURN");
+    const { playable, refused, picked, hinted, why } = turn?.standing(place.piece) ?? { why: idle };
+    place.looks = Object.entries({ playable, refused, picked, hinted }).flatMap(([look, on]) => (on ? look : []));
+    place.control = { label: labelOf(place), playable, pressed: picked, why };
+    const standsOut = playable && turn.choice.refusals.length;
+    place.y -= (picked || hinted ? LIFT : standsOut ? LIFT / 2 : 0) * (place.kind === "hand" ? 1 : 0.5);
+  }
+
+  #mark({ kind, text, x, y, width, empty }, turn) {
+    const tappable = kind === "pile" && turn?.cardless;
+    const mark = h(`span.mark.${kind}`, { "data-empty": empty, "data-tappable": Boolean(tappable), onclick: this.onPile }, text);
+    return setStyles(mark, { left: `${x}px`, top: `${y}px`, "--width": `${width ?? 0}px` });
+  }
+}
