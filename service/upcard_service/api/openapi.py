@@ -5,18 +5,10 @@ from collections.abc import Iterator
 from importlib import metadata
 from typing import Any
 
-from google.api import annotations_pb2
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
-from upcard.v1 import game_service_pb2, player_service_pb2, table_service_pb2
+from upcard_service.api.contract import METHODS, SERVICES
 from upcard_service.api.json_schema import Schema, Schemas, comment, reference
-
-_SERVICES = [
-    service
-    for module in (game_service_pb2, player_service_pb2, table_service_pb2)
-    for service in module.DESCRIPTOR.services_by_name.values()
-]
-_WITHOUT_TOKEN = {"ListGames", "CreateGuest"}
 
 _INTRODUCTION = """\
 Hearts and Shithead for any front-end. Get a token from CreateGuest, make a table with \
@@ -60,17 +52,15 @@ _EXAMPLES: dict[str, Schema] = {
 
 
 def document() -> dict[str, Any]:
-    methods = [method for service in _SERVICES for method in service.methods]
+    methods = [method.descriptor for method in METHODS.values()]
     schemas = Schemas(
         requests=[method.input_type for method in methods],
         replies=[method.output_type for method in methods],
     )
     paths: dict[str, Schema] = {}
-    for method in methods:
-        rule = method.GetOptions().Extensions[annotations_pb2.http]
-        if verb := rule.WhichOneof("pattern"):
-            path = getattr(rule, verb)
-            operation = _operation(method, path, schemas, has_body=bool(rule.body))
+    for _, method, _, _, verb, path in METHODS.values():
+        if verb:
+            operation = _operation(method, path, schemas, has_body=verb == "post")
             paths.setdefault(path, {})[verb] = operation
         else:
             schemas.of_message(method.input_type)
@@ -82,7 +72,7 @@ def document() -> dict[str, Any]:
             "version": metadata.version("upcard"),
             "description": _INTRODUCTION,
         },
-        "tags": [_tag(service) for service in _SERVICES],
+        "tags": [_tag(service) for service in SERVICES],
         "security": [{"bearer": []}],
         "paths": paths,
         "components": {
@@ -136,7 +126,7 @@ def _operation(method: MethodDescriptor, path: str, schemas: Schemas, *, has_bod
                 "application/json": {"schema": body, "example": _EXAMPLES.get(method.name, {})}
             },
         }
-    if method.name in _WITHOUT_TOKEN:
+    if not METHODS[method.name].needs_token:
         operation["security"] = []
     return operation
 

@@ -1,0 +1,56 @@
+"""Values that requests and replies share."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from google.protobuf.message import Message
+
+from upcard.v1 import action_pb2
+from upcard_engine.actions import Action
+from upcard_engine.game import Event, Outcome
+from upcard_service.api.wire.codecs import Codec
+from upcard_service.tables.model import Position
+
+# The keyword arguments of a message.
+Fields: TypeAlias = dict[str, Any]
+
+# The size of each cache of encoded parts.
+CACHED_PARTS: Final = 4096
+
+_CURSOR: Final = re.compile(r"([0-9]{1,9})-([0-9a-f]{12})")
+
+
+class GameConverter(NamedTuple):
+    """All that the API needs to know of one game."""
+
+    view_type: type[Message]
+    # The part of the view that every viewer gets, made from a spectator's view.
+    public: Callable[[Codec, Any], bytes]
+    private: Callable[[Codec, Any], bytes]
+    # Each gives the member of Event's oneof.
+    events: Mapping[type[Event], Callable[[Any], Fields]]
+
+
+def time_fields(milliseconds: int) -> Fields:
+    """A Timestamp or a Duration."""
+    return {"seconds": milliseconds // 1000, "nanos": milliseconds % 1000 * 1_000_000}
+
+
+def action_message(action: Action) -> action_pb2.Action:
+    return action_pb2.Action(verb=f"VERB_{action.verb.name}", cards=action.cards, slot=action.slot)
+
+
+def outcome_fields(outcome: Outcome) -> Fields:
+    return {"places": outcome.places, "reason": f"END_REASON_{outcome.reason.name}"}
+
+
+def cursor_of(position: Position) -> str:
+    return f"{position.version}-{position.commit_id.hex()}"
+
+
+def position_of(cursor: str) -> Position | None:
+    """Text that is no cursor gives a position that no history contains."""
+    if parts := _CURSOR.fullmatch(cursor.strip()):
+        return Position(int(parts[1]), bytes.fromhex(parts[2]))
+    return Position(0, b"") if cursor else None

@@ -1,0 +1,138 @@
+"""The gRPC port. Messages pass through as bytes, which the gateway reads and writes."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Final, NoReturn
+from urllib.parse import unquote
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from upcard_service.api import streams
+from upcard_service.api.call import Call, Transport
+from upcard_service.api.contract import METHODS, MOST_REQUEST_BYTES, SERVICES, Method
+from upcard_service.api.convert.status import status_message
+from upcard_service.api.gateway import Gateway
+from upcard_service.api.wire.codecs import BINARY
+from upcard_service.config import Settings
+from upcard_service.errors import UpcardError
+
+_GRPC: Final = Transport("grpc", (grpc.aio.BaseError,))
+_NAMES: Final = tuple(service.full_name for service in SERVICES)
+
+
+class GrpcServer:
+    def __init__(self, gateway: Gateway, settings: Settings) -> None:
+        self._gateway = gateway
+        self._settings = settings
+        self._server = grpc.aio.server(options=_options(settings))
+        self._server.add_generic_rpc_handlers(
+            [
+                grpc.method_handlers_generic_handler(
+                    service.full_name,
+                    {each.name: self._handler(METHODS[each.name]) for each in service.methods},
+                )
+                for service in SERVICES
+            ]
+        )
+        self._health: Any = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        names = [*_NAMES, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, self._server)
+
+    async def start(self, address: str) -> int:
+        """Returns the port."""
+        chain, key = self._settings.tls_cert_file, self._settings.tls_key_file
+        if chain and key:
+            credentials = grpc.ssl_server_credentials([(key.read_bytes(), chain.read_bytes())])
+            port = self._server.add_secure_port(address, credentials)
+        else:
+            port = self._server.add_insecure_port(address)
+        for name in _NAMES:
+            await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
+        await self._server.start()
+        return port
+
+    async def turn_unready(self) -> None:
+        await self._health.enter_graceful_shutdown()
+
+    async def stop(self) -> None:
+        await self._server.stop(self._settings.shutdown_seconds)
+
+    def _handler(self, method: Method) -> Any:
+        gateway, kind = self._gateway, method.request_type
+
+        def begin(context: Any) -> Call:
+            headers = dict(context.invocation_metadata())
+            return gateway.call(
+                method, _GRPC, BINARY, headers, lambda: unquote(context.peer()).partition(":")[2]
+            )
+
+        async def unary(data: bytes, context: Any) -> bytes:
+            call = begin(context)
+            try:
+                return await gateway.unary(call, lambda: BINARY.read(kind, data))
+            except UpcardError as error:
+                await _abort(context, call, error)
+
+        async def watch(data: bytes, context: Any) -> None:
+            call = begin(context)
+            following = streams.watch(
+                gateway,
+                call,
+                lambda: BINARY.read(kind, data),
+                lambda update, cursor: context.write(update),
+            )
+            await _run_stream(context, call, following)
+
+        async def play(requests: object, context: Any) -> None:
+            call = begin(context)
+            await _run_stream(
+                context, call, streams.play(gateway, call, context.read, context.write)
+            )
+
+        wrap: Callable[..., Any]
+        if method.descriptor.client_streaming:
+            wrap = grpc.stream_stream_rpc_method_handler
+            return wrap(play)
+        if method.descriptor.server_streaming:
+            wrap = grpc.unary_stream_rpc_method_handler
+            return wrap(watch)
+        return grpc.unary_unary_rpc_method_handler(unary)
+
+
+async def _run_stream(context: Any, call: Call, stream: Awaitable[None]) -> None:
+    try:
+        await stream
+    except UpcardError as error:
+        await _abort(context, call, error)
+    except _GRPC.disconnects:
+        return
+
+
+async def _abort(context: Any, call: Call, error: UpcardError) -> NoReturn:
+    trailers = (
+        ("grpc-status-details-bin", status_message(error).SerializeToString()),
+        ("x-request-id", call.request_id),
+    )
+    await context.abort(grpc.StatusCode[error.status], error.message, trailers)
+    raise AssertionError("abort returned")
+
+
+def _options(settings: Settings) -> list[tuple[str, int]]:
+    options = {
+        # Otherwise a second server would share the port in silence.
+        "grpc.so_reuseport": int(settings.workers > 1),
+        "grpc.max_receive_message_length": MOST_REQUEST_BYTES,
+        # Finds phones that vanished, and lets clients ping as often as they commonly do.
+        "grpc.keepalive_time_ms": 60_000,
+        "grpc.keepalive_timeout_ms": 20_000,
+        "grpc.keepalive_permit_without_calls": 1,
+        "grpc.http2.min_ping_interval_without_data_ms": 500,
+        "grpc.enable_channelz": 0,
+    }
+    if age := round(settings.max_connection_seconds * 1000):
+        options["grpc.max_connection_age_ms"] = age
+        # Longer than any stream lives, so that streams end with our own resumable error.
+        options["grpc.max_connection_age_grace_ms"] = 2 * age + 30_000
+    return list(options.items())

@@ -1,0 +1,1 @@
+"""The HTTP port: REST, server-sent events, the WebSocket and the pages."""

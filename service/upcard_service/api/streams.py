@@ -1,0 +1,167 @@
+"""WatchTable and Play, for any transport."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any, Final, TypeAlias
+
+from upcard.v1.event_pb2 import Update
+from upcard.v1.table_service_pb2 import PlayRequest, PlayResponse
+from upcard_service.api.call import Call
+from upcard_service.api.convert.common import cursor_of, position_of
+from upcard_service.api.convert.status import status_message
+from upcard_service.api.convert.updates import update_parts
+from upcard_service.api.gateway import Gateway, Read
+from upcard_service.api.wire.codecs import BINARY, JSON, Codec
+from upcard_service.api.wire.json_reader import parse_json
+from upcard_service.errors import UpcardError, invalid
+from upcard_service.tables.events import Change
+from upcard_service.tables.watching import Delivery, Watcher
+from upcard_service.telemetry import metrics
+
+# Gives the next PlayRequest: JSON as text, protobuf as bytes, or anything else at their end.
+Receive: TypeAlias = Callable[[], Awaitable[object]]
+Send: TypeAlias = Callable[[bytes], Awaitable[object]]
+# Takes an encoded Update and its cursor, which is empty for a heartbeat.
+SendUpdate: TypeAlias = Callable[[bytes, str], Awaitable[object]]
+
+_SECONDS_TO_OPEN: Final = 10
+
+
+async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> None:
+    """Returns once the table is over. Raises ``UpcardError``."""
+    with call, gateway.limits.streams:
+        with gateway.limits.in_flight:
+            await gateway.identify(call)
+            request = read()
+            call.table_id = request.table_id
+            watcher = await _watcher(gateway, call, request.cursor)
+        with _following(gateway, call, watcher):
+            while delivery := await watcher.next():
+                update = call.codec.whole(_update(call, watcher, delivery))
+                await send(update, cursor_of(watcher.position) if delivery.change else "")
+
+
+async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> None:
+    """Like ``watch``, and takes moves. Replies are in the encoding of the first message."""
+    with call, gateway.limits.streams:
+        watcher = await _open(gateway, call, receive)
+        with _following(gateway, call, watcher):
+            acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
+            try:
+                while delivery := await watcher.next():
+                    await send(_response(call, watcher, delivery))
+            finally:
+                acting.cancel()
+
+
+def refusal(codec: Codec, error: UpcardError, decision: int = 0) -> bytes:
+    return codec.write(PlayResponse(refusal=status_message(error), decision=decision))
+
+
+async def _watcher(gateway: Gateway, call: Call, cursor: str) -> Watcher:
+    return await gateway.hall.feeds.watch(call.table_id, call.player.id, position_of(cursor))
+
+
+@contextmanager
+def _following(gateway: Gateway, call: Call, watcher: Watcher) -> Iterator[None]:
+    ageing = None
+    if most_age := gateway.settings.max_connection_seconds:
+        message = "This stream is old enough to move. Open another from your last cursor."
+        aged = UpcardError("STREAM_AGED", message, retry_after=0)
+        age = most_age * random.uniform(0.9, 1.1)
+        ageing = asyncio.get_running_loop().call_later(age, watcher.end, aged)
+    try:
+        with gateway.limits.stream_of(call.player.id):
+            yield
+    finally:
+        gateway.hall.feeds.leave(watcher)
+        if ageing:
+            ageing.cancel()
+
+
+async def _open(gateway: Gateway, call: Call, receive: Receive) -> Watcher:
+    first = None
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS_TO_OPEN):
+            first = await receive()
+    if not isinstance(first, bytes | str):
+        raise invalid("open", f"must be sent within {_SECONDS_TO_OPEN} s")
+    call.codec = _codec_of(first)
+    request = call.codec.read(PlayRequest, first)
+    if not request.HasField("open"):
+        raise invalid("open", "must be the first message")
+    with gateway.limits.in_flight:
+        await gateway.identify(call, request.open.token)
+        # A WebSocket has the table in its path.
+        call.table_id = call.table_id or request.open.table_id
+        if request.open.table_id not in ("", call.table_id):
+            raise invalid("open.table_id", "differs from the table in the path")
+        return await _watcher(gateway, call, request.open.cursor)
+
+
+async def _take_acts(gateway: Gateway, call: Call, watcher: Watcher, receive: Receive) -> None:
+    try:
+        while isinstance(message := await receive(), bytes | str):
+            started = time.perf_counter()
+            watcher.expect_answer()
+            decision, result = await _act(gateway, call, message)
+            watcher.answer(decision, result)
+            code = result.status if isinstance(result, UpcardError) else "OK"
+            metrics.count_call("PlayAct", code, time.perf_counter() - started)
+            if code != "OK":
+                # A refusal may have waited for nothing: let the others run.
+                await asyncio.sleep(0)
+    except Exception as error:
+        watcher.end(error)
+
+
+async def _act(
+    gateway: Gateway, call: Call, message: bytes | str
+) -> tuple[int, Change | UpcardError]:
+    try:
+        gateway.limits.count_call(call.player.id)
+        request = _codec_of(message).read(PlayRequest, message)
+        if not request.HasField("act"):
+            raise invalid("act", "is the only message that an open stream takes")
+        with gateway.limits.in_flight:
+            return request.act.decision, await gateway.handlers.act(call, request.act)
+    except Exception as error:
+        return _decision_in(message), call.told_of(error)
+
+
+def _decision_in(message: bytes | str) -> int:
+    """Lets a client match a refusal to its act, even if the rest of the act was unreadable."""
+    with suppress(Exception):
+        if isinstance(message, bytes):
+            return PlayRequest.FromString(message).act.decision
+        decision: Any = parse_json(message)["act"]["decision"]
+        return PlayResponse(decision=int(decision)).decision
+    return 0
+
+
+def _codec_of(message: bytes | str) -> Codec:
+    return JSON if isinstance(message, str) else BINARY
+
+
+def _update(call: Call, watcher: Watcher, delivery: Delivery) -> bytes:
+    if delivery.change:
+        return update_parts(call.codec, delivery.change, call.player.id, delivery.reset)
+    return call.codec.part(Update, events=(), cursor=cursor_of(watcher.position), reset=False)
+
+
+def _response(call: Call, watcher: Watcher, delivery: Delivery) -> bytes:
+    codec, decision = call.codec, delivery.decision
+    if delivery.refusal:
+        return refusal(codec, delivery.refusal, decision)
+    update = codec.nested(PlayResponse, "update", _update(call, watcher, delivery))
+    answered = codec.part(PlayResponse, decision=decision) if decision else _no_answer(codec)
+    return codec.whole(update + answered)
+
+
+@cache
+def _no_answer(codec: Codec) -> bytes:
+    return codec.part(PlayResponse, decision=0)

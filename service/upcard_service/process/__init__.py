@@ -1,0 +1,1 @@
+"""Starting and stopping: one replica, or several workers that share their ports."""

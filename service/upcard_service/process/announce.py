@@ -1,0 +1,47 @@
+"""What a server does once, however many workers it has: serve metrics, and say that it is up."""
+
+from importlib import metadata
+
+import prometheus_client
+import structlog
+from prometheus_client import CollectorRegistry
+
+from upcard_service.config import Settings, named, unknown_variables
+from upcard_service.errors import StartupError
+from upcard_service.process.ports import host_and_port
+
+log = structlog.get_logger()
+
+
+def serve_metrics(settings: Settings, registry: CollectorRegistry) -> int | None:
+    """Returns the port."""
+    if settings.metrics_port is None:
+        return None
+    prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
+    try:
+        server, _ = prometheus_client.start_http_server(
+            settings.metrics_port, settings.host.strip("[]"), registry
+        )
+    except OSError as error:
+        raise StartupError(f"{named('metrics_port')}: cannot listen: {error.strerror}") from None
+    return server.server_port
+
+
+def announce(
+    settings: Settings, store: str, grpc_port: int, http_port: int, metrics_port: int | None
+) -> None:
+    if unknown := unknown_variables():
+        log.warning("unknown_variables", names=unknown)
+    if settings.allow_test_deals:
+        log.warning("test_deals_allowed", advice="never in production: a host can choose the cards")
+    scheme = "https" if settings.tls_cert_file else "http"
+    log.info(
+        "serving",
+        url=f"{scheme}://{host_and_port(settings.host, http_port)}/",
+        store=store,
+        grpc_port=grpc_port,
+        http_port=http_port,
+        metrics_port=metrics_port,
+        workers=settings.workers,
+        version=metadata.version("upcard"),
+    )

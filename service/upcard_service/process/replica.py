@@ -1,0 +1,95 @@
+"""One serving process, from its start to its drain."""
+
+import asyncio
+import gc
+import signal
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from typing import TypeAlias
+
+import structlog
+import uvloop
+from prometheus_client import REGISTRY
+
+from upcard_service.api.gateway import Gateway
+from upcard_service.api.grpc_server import GrpcServer
+from upcard_service.api.http.server import HttpServer
+from upcard_service.auth.tokens import Tokens
+from upcard_service.config import Settings
+from upcard_service.errors import UpcardError
+from upcard_service.process import ports
+from upcard_service.process.announce import announce, serve_metrics
+from upcard_service.tables.hall import Hall
+from upcard_service.telemetry.tracing import configure_tracing
+
+log = structlog.get_logger()
+
+# Gets the store's description, the gRPC port and the HTTP port.
+OnReady: TypeAlias = Callable[[str, int, int], None]
+
+
+def run_alone(settings: Settings) -> None:
+    metrics_port = serve_metrics(settings, REGISTRY)
+    run(settings, lambda store, grpc, http: announce(settings, store, grpc, http, metrics_port))
+
+
+def run(settings: Settings, on_ready: OnReady) -> None:
+    """Serve until SIGTERM or SIGINT. Raises ``StartupError``."""
+    ports.allow_many_connections()
+    uvloop.run(_serve(settings, on_ready))
+
+
+async def _serve(settings: Settings, on_ready: OnReady) -> None:
+    stopping = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    host, shared = settings.host, settings.workers > 1
+
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(
+            ports.bind(host, settings.http_port, "http_port", shared=shared)
+        )
+        listener.listen(2048)
+        # gRPC would report a taken port in several lines of its own.
+        ports.bind(host, settings.grpc_port, "grpc_port", shared=shared).close()
+        if tracing := configure_tracing():
+            stack.callback(tracing.close)
+        hall = Hall(settings)
+        await hall.open()
+        stack.push_async_callback(hall.close)
+        tokens = Tokens(hall.secrets, settings)
+        stack.push_async_callback(tokens.close)
+
+        gateway = Gateway(hall, tokens, settings, tracing)
+        grpc, http = GrpcServer(gateway, settings), HttpServer(gateway, settings)
+        grpc_port = await grpc.start(ports.host_and_port(host, settings.grpc_port))
+        await http.start(listener)
+        _calm_the_collector()
+        http.ready = True
+        on_ready(hall.store.description, grpc_port, listener.getsockname()[1])
+
+        await stopping.wait()
+        log.info("draining")
+        http.ready = False
+        await grpc.turn_unready()
+        stopping.clear()
+        # A second signal cuts the pause short.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stopping.wait(), settings.drain_seconds)
+        message = "This server is stopping. Open another stream from your last cursor."
+        hall.feeds.end_all(UpcardError("SERVER_DRAINING", message, retry_after=0))
+        await asyncio.gather(grpc.stop(), _after_streams(http))
+    log.info("stopped")
+
+
+async def _after_streams(http: HttpServer) -> None:
+    # uvicorn closes WebSockets at once, so they get a moment to say why.
+    await asyncio.sleep(0.05)
+    await http.stop()
+
+
+def _calm_the_collector() -> None:
+    # Moves make many short-lived objects and few cycles; a full collection pauses every table.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)

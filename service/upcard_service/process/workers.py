@@ -1,0 +1,110 @@
+"""Several replicas on one machine. They share the ports, and the kernel spreads connections."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import tempfile
+import time
+from contextlib import ExitStack
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Final
+
+import structlog
+from prometheus_client import CollectorRegistry, multiprocess
+
+from upcard_service.background import when_parent_ends
+from upcard_service.config import Settings, named
+from upcard_service.errors import StartupError
+from upcard_service.process import ports, replica
+from upcard_service.process.announce import announce, serve_metrics
+from upcard_service.telemetry.logs import configure_logs
+
+log = structlog.get_logger()
+
+# gRPC's threads do not survive a fork.
+_SPAWN: Final = multiprocessing.get_context("spawn")
+
+
+def run_workers(settings: Settings) -> None:
+    """Serve until SIGTERM or SIGINT, replacing workers that die. Raises ``StartupError``."""
+    with ExitStack() as stack:
+        # Each worker keeps its metrics in files here, and this process adds them up.
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="upcard-metrics-"))
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        registry = CollectorRegistry()
+        multiprocess.MultiProcessCollector(registry, folder)  # type: ignore[no-untyped-call]
+        metrics_port = serve_metrics(settings, registry)
+        for name in ("grpc_port", "http_port"):
+            port = ports.free_port(settings.host, getattr(settings, name), name)
+            stack.enter_context(ports.bind(settings.host, port, name, shared=True))
+            settings = settings.model_copy(update={name: port})
+        if settings.grpc_port == settings.http_port:
+            raise StartupError(f"{named('grpc_port')}: is the HTTP port too")
+
+        signalled = _signals(stack)
+        workers: list[BaseProcess] = []
+        stack.callback(_stop, workers)
+        starting = [_start(settings, workers) for _ in range(settings.workers)]
+        store, *_ = [_once_ready(each) for each in starting]
+        announce(settings, store, settings.grpc_port, settings.http_port, metrics_port)
+        while signalled not in wait([signalled, *(worker.sentinel for worker in workers)]):
+            for worker in [each for each in workers if not each.is_alive()]:
+                log.error("worker_died", pid=worker.pid, exit_code=worker.exitcode)
+                multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+                workers.remove(worker)
+                # A worker that cannot start must not be restarted in a tight loop.
+                time.sleep(0.5)
+                _start(settings, workers).close()
+
+
+def _signals(stack: ExitStack) -> socket.socket:
+    """A socket that becomes readable on SIGTERM or SIGINT."""
+    reader, writer = (stack.enter_context(each) for each in socket.socketpair())
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: writer.send(b"!"))
+    return reader
+
+
+def _start(settings: Settings, workers: list[BaseProcess]) -> Connection:
+    ours, theirs = _SPAWN.Pipe(duplex=False)
+    with theirs:
+        workers.append(_SPAWN.Process(target=_work, args=(settings, theirs)))
+        workers[-1].start()
+    return ours
+
+
+def _once_ready(worker: Connection) -> str:
+    """The store's description."""
+    with worker:
+        try:
+            news = worker.recv()
+        except EOFError:
+            news = StartupError(f"{named('workers')}: a worker ended while starting")
+    if isinstance(news, StartupError):
+        raise news
+    return str(news)
+
+
+def _stop(workers: list[BaseProcess]) -> None:
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join()
+
+
+def _work(settings: Settings, parent: Connection) -> None:
+    def tell(news: object) -> None:
+        try:
+            parent.send(news)
+        except BrokenPipeError:
+            # Nobody waits for a replacement to start.
+            log.info("worker_replaced", news=str(news))
+
+    configure_logs(settings.log_level, settings.log_format)
+    when_parent_ends(lambda: os.kill(os.getpid(), signal.SIGTERM))
+    try:
+        replica.run(settings, lambda store, grpc_port, http_port: tell(store))
+    except StartupError as error:
+        tell(error)

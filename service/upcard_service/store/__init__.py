@@ -1,0 +1,1 @@
+"""Where tables are kept: one protocol, with Redis and SQLite behind it."""

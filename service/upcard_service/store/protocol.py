@@ -1,0 +1,103 @@
+"""What a store provides. It holds opaque bytes, and knows a table by its invite code."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Final, Literal, NamedTuple, Protocol, TypeAlias
+
+# Part of the stored format: a table's bucket decides the names of its keys.
+BUCKETS: Final = 128
+
+Queue: TypeAlias = Literal["timers", "outbox"]
+
+
+def bucket_of(code: str) -> int:
+    return zlib.crc32(code.encode()) % BUCKETS
+
+
+class Write(NamedTuple):
+    """Everything that one commit does."""
+
+    code: str
+    # The record that must still be there, byte for byte; empty if there must be none.
+    # Comparing all of it means that a damaged or newer record is never overwritten.
+    expected: bytes
+    record: bytes
+    entry: bytes
+    lifetime_ms: int
+    # When the table's timer fires; 0 for never.
+    due: int
+    outbox: tuple[bytes, ...] = ()
+
+
+class Conflict(NamedTuple):
+    current: bytes | None
+
+
+class LogPage(NamedTuple):
+    """A record and some of its log, as they were at one instant."""
+
+    record: bytes | None
+    entries: Sequence[bytes]
+
+
+class Claim(NamedTuple):
+    queue: Queue
+    bucket: int
+    item: bytes
+    due: int
+    leased_until: int
+
+
+class IndexEntry(NamedTuple):
+    time: int
+    code: str
+
+
+class Store(Protocol):
+    """Times are Unix milliseconds. Any call may raise ``StoreUnavailable``."""
+
+    description: str
+
+    async def open(self, on_wake: Callable[[str], None]) -> None:
+        """``on_wake`` hints that another replica may have changed a watched table."""
+
+    async def close(self) -> None: ...
+
+    async def load(self, code: str) -> bytes | None: ...
+
+    async def read_log(self, code: str, start: int, count: int) -> LogPage: ...
+
+    async def commit(self, write: Write) -> Conflict | None:
+        """All of the write or none of it. Safe to repeat."""
+
+    async def confirm(self, code: str) -> None:
+        """Return once what was read of this table is as durable as a commit would be."""
+
+    def watch(self, code: str) -> None: ...
+
+    def unwatch(self, code: str) -> None: ...
+
+    async def claim(
+        self, queue: Queue, buckets: range, due_by: int, lease_until: int, limit: int
+    ) -> list[Claim]:
+        """Take up to ``limit`` due items of each bucket, by making them due again later."""
+
+    async def settle(self, claim: Claim, due: int) -> None:
+        """Set a claimed item's time, or remove it with 0, unless a commit has set it since."""
+
+    async def index_add(self, index: str, entry: IndexEntry, lifetime_ms: int) -> None:
+        """Add or renew an entry, and drop those that are older than the lifetime."""
+
+    async def index_page(
+        self, index: str, before: IndexEntry | None, limit: int
+    ) -> list[IndexEntry]:
+        """Newest first."""
+
+    async def index_remove(self, index: str, entry: IndexEntry) -> None:
+        """Remove an entry, unless it was renewed after ``entry.time``."""
+
+    async def secret(self, name: str, candidate: bytes) -> bytes:
+        """The stored secret of that name, which is the candidate if there was none."""
+
+    async def raise_counter(self, name: str, at_least: int, lifetime_ms: int) -> int:
+        """The counter's value, after raising it to ``at_least``."""

@@ -1,0 +1,40 @@
+#!lua
+-- Scripts don't roll back, so every check comes before the first write.
+-- Returns {1, dropped webhooks} once committed, or {0, the current record} after a lost race.
+local record_key, log_key, timers_key, outbox_key = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local expected, record, entry, lifetime, code, due, origin = unpack(ARGV, 1, 7)
+
+local current = redis.call('GET', record_key)
+if current == record then
+  return {1, 0}
+end
+if (current or '') ~= expected then
+  return {0, current}
+end
+
+-- The log goes first: if its key was damaged, the script stops before it has changed anything.
+if not current then
+  redis.call('DEL', log_key)
+end
+redis.call('RPUSH', log_key, entry)
+redis.call('PEXPIRE', log_key, lifetime)
+redis.call('SET', record_key, record, 'PX', lifetime)
+if due == '0' then
+  redis.call('ZREM', timers_key, code)
+else
+  redis.call('ZADD', timers_key, due, code)
+end
+
+local dropped = 0
+if outbox_key then
+  local now, limit = ARGV[8], tonumber(ARGV[9])
+  for i = 10, #ARGV do
+    redis.call('ZADD', outbox_key, now, ARGV[i])
+  end
+  -- Back-off makes the oldest webhooks the last that are due.
+  dropped = redis.call('ZREMRANGEBYRANK', outbox_key, limit, -1)
+end
+
+-- The record's key doubles as the table's channel. A wake-up is only a hint, so it may fail.
+redis.pcall('SPUBLISH', record_key, origin)
+return {1, dropped}

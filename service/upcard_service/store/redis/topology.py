@@ -1,0 +1,155 @@
+"""Finds the node that holds a key, and gets commands there.
+
+redis-py makes the connections and asks the sentinels. Its cluster client is not used: it cannot
+put the commands of unrelated calls, and the WAIT that covers them, on one connection to a node.
+"""
+
+import asyncio
+from functools import partial
+from typing import Any, Final
+
+from redis.asyncio.connection import AbstractConnection, Connection, SSLConnection
+from redis.asyncio.retry import Retry
+from redis.asyncio.sentinel import Sentinel
+from redis.backoff import NoBackoff
+from redis.crc import key_slot
+from redis.exceptions import AskError, MovedError
+
+from upcard_service.background import Tasks
+from upcard_service.errors import StoreUnavailable
+from upcard_service.store.redis.address import Node, RedisAddress
+from upcard_service.store.redis.link import TIMEOUT_SECONDS, Command, Link
+
+_PLAIN: Final[dict[str, Any]] = {"protocol": 2, "retry": Retry(NoBackoff(), 0)}
+
+
+class Standalone:
+    def __init__(self, address: RedisAddress, wait_replicas: int) -> None:
+        self._address = address
+        self._wait_replicas = wait_replicas
+        self._links: dict[Node, Link] = {}
+
+    def node_of(self, key: str) -> Node:
+        return self._address.nodes[0]
+
+    async def send(self, key: str, command: Command, durable: bool) -> Any:
+        return await self._link(self.node_of(key)).send(command, durable)
+
+    async def dial(self, node: Node) -> AbstractConnection:
+        address = self._address
+        connection = (Connection if address.tls is None else SSLConnection)(
+            host=node[0],
+            port=node[1],
+            db=address.db,
+            socket_timeout=None,
+            **{**_PLAIN, **address.login, **(address.tls or {})},
+        )
+        await connection.connect()
+        return connection
+
+    async def close(self) -> None:
+        for link in list(self._links.values()):
+            await link.close()
+
+    def _link(self, node: Node) -> Link:
+        if node not in self._links:
+            self._links[node] = Link(partial(self.dial, node), self._wait_replicas)
+        return self._links[node]
+
+
+class Sentinels(Standalone):
+    """One primary, which each new connection looks up afresh."""
+
+    def __init__(self, address: RedisAddress, wait_replicas: int) -> None:
+        super().__init__(address, wait_replicas)
+        tls = {} if address.tls is None else {"ssl": True, **address.tls}
+        # Short enough to get past a dead sentinel within one call's time.
+        patience = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
+        self._sentinels: Any = Sentinel(  # type: ignore[no-untyped-call]
+            address.nodes, sentinel_kwargs={**_PLAIN, **address.sentinel_login, **tls, **patience}
+        )
+
+    async def dial(self, node: Node) -> AbstractConnection:
+        return await super().dial(await self._sentinels.discover_master(self._address.primary_name))
+
+    async def close(self) -> None:
+        await super().close()
+        for sentinel in self._sentinels.sentinels:
+            await sentinel.aclose()
+
+
+class Cluster(Standalone):
+    """Starts by asking any node, and follows the cluster's redirections from there."""
+
+    def __init__(self, address: RedisAddress, wait_replicas: int) -> None:
+        super().__init__(address, wait_replicas)
+        self._owners = [address.nodes[0]] * 16384
+        self._known = set(address.nodes)
+        self._tasks = Tasks()
+
+    def node_of(self, key: str) -> Node:
+        return self._owners[key_slot(key.encode())]
+
+    async def send(self, key: str, command: Command, durable: bool) -> Any:
+        deadline = asyncio.get_running_loop().time() + TIMEOUT_SECONDS
+        reply = await self._link(self.node_of(key)).send(command, durable)
+        if isinstance(reply, AskError):
+            try:
+                async with asyncio.timeout_at(deadline):
+                    reply = await self._follow(reply, command, durable)
+            except TimeoutError:
+                reply = StoreUnavailable("a redirection took too long")
+        if isinstance(reply, StoreUnavailable):
+            self._learn_slots_soon()
+        return reply
+
+    async def _follow(self, redirection: AskError, command: Command, durable: bool) -> Any:
+        reply: Any = redirection
+        for _ in range(4):
+            node = (reply.host, reply.port)
+            if isinstance(reply, MovedError):
+                self._owners[reply.slot_id] = node
+                self._learn_slots_soon()
+            else:
+                self._link(node).send(("ASKING",))
+            reply = await self._link(node).send(command, durable)
+            if not isinstance(reply, AskError):
+                break
+        return reply
+
+    def _learn_slots_soon(self) -> None:
+        if not self._tasks:
+            self._tasks.spawn(self._learn_slots())
+
+    async def _learn_slots(self) -> None:
+        async def ask(node: Node) -> tuple[Node, Any]:
+            return node, await self._link(node).send(("CLUSTER", "SLOTS"))
+
+        for answer in asyncio.as_completed([ask(node) for node in self._known]):
+            asked, ranges = await answer
+            if isinstance(ranges, list) and ranges:
+                await self._adopt(asked, ranges)
+                break
+        # Keeps an outage from turning into a stream of questions.
+        await asyncio.sleep(0.2)
+
+    async def _adopt(self, asked: Node, ranges: list[Any]) -> None:
+        self._known = set(self._address.nodes)
+        for first, last, *members in ranges:
+            nodes = [((host or b"").decode() or asked[0], port) for host, port, *_ in members]
+            self._owners[first : last + 1] = [nodes[0]] * (last + 1 - first)
+            self._known.update(nodes)
+        for gone in self._links.keys() - self._known - set(self._owners):
+            link = self._links.pop(gone)
+            # Replies come in order, so after this one no call still waits for the link.
+            await link.send(("PING",))
+            await link.close()
+
+    async def close(self) -> None:
+        await self._tasks.close()
+        await super().close()
+
+
+def topology_for(address: RedisAddress, wait_replicas: int) -> Standalone:
+    kinds = {"standalone": Standalone, "sentinel": Sentinels, "cluster": Cluster}
+    return kinds[address.mode](address, wait_replicas)

@@ -1,0 +1,1 @@
+"""The table as a pure value, and the use cases around it."""

@@ -1,0 +1,266 @@
+"""Follows tables for any number of watchers, with one feed for each table in this process."""
+
+import asyncio
+import time
+from collections import deque
+from typing import Final, NamedTuple
+
+from upcard_service.background import Tasks
+from upcard_service.errors import UpcardError
+from upcard_service.store.protocol import bucket_of
+from upcard_service.tables.events import Change
+from upcard_service.tables.history import History, end_of
+from upcard_service.tables.ids import code_of
+from upcard_service.tables.model import Position
+from upcard_service.tables.repository import Repository
+
+_MOST_QUEUED: Final = 256
+# Each feed is visited every 4 s, so no stream stays silent for more than 12 s.
+_ROUND_STEPS: Final = 32
+_STEP_SECONDS: Final = 0.125
+_IDLE_SECONDS: Final = 8.0
+
+
+class Delivery(NamedTuple):
+    """One message to a watcher. With neither a change nor a refusal, it is a heartbeat."""
+
+    change: Change | None = None
+    reset: bool = False
+    # Set on the answer to one of the watcher's own moves.
+    decision: int = 0
+    refusal: UpcardError | None = None
+
+
+class _Answer(NamedTuple):
+    decision: int
+    result: Change | UpcardError
+
+
+class Watcher:
+    """Gets every entry once and in order: from its feed if it can, else from the log."""
+
+    __slots__ = (
+        "_answer_due",
+        "_behind",
+        "_ended",
+        "_first",
+        "_history",
+        "_idle",
+        "_last_sent",
+        "_queue",
+        "_table",
+        "_waiter",
+        "position",
+    )
+
+    def __init__(self, history: History, first: Delivery) -> None:
+        self._history = history
+        self._first: Delivery | None = first
+        self._queue: deque[Change | _Answer] = deque()
+        self._waiter: asyncio.Future[None] | None = None
+        self._ended: Exception | None = None
+        self._answer_due = False
+        assert first.change
+        self._move_to(first.change)
+
+    @property
+    def table_id(self) -> str:
+        return self._table.setup.id
+
+    def offer(self, item: Change | _Answer) -> None:
+        if len(self._queue) >= _MOST_QUEUED:
+            message = "This stream was read too slowly. Open another from your last cursor."
+            self.end(UpcardError("SLOW_READER", message, retry_after=0.1))
+        elif not self._ended:
+            self._queue.append(item)
+            self._wake()
+
+    def expect_answer(self) -> None:
+        """Keep the stream open for the answer to a move, even if the table ends meanwhile."""
+        self._answer_due = True
+
+    def answer(self, decision: int, result: Change | UpcardError) -> None:
+        """Queue the answer to a move, behind the change that the move made."""
+        self._answer_due = False
+        if isinstance(result, Change) and not result.entries:
+            self.offer(result)
+        self.offer(_Answer(decision, result))
+
+    def end(self, error: Exception) -> None:
+        self._ended = self._ended or error
+        self._queue.clear()
+        self._wake()
+
+    def check_against(self, latest: Position) -> None:
+        """Catch up if this watcher is not where its feed is, and keep an idle stream alive."""
+        if not self._queue:
+            self._behind = self._behind or self.position != latest
+            self._idle = time.monotonic() - self._last_sent > _IDLE_SECONDS
+            if self._behind or self._idle:
+                self._wake()
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    def _move_to(self, change: Change) -> None:
+        self._table = change.table
+        self.position = end_of(change)
+        self._behind = self.position.version != change.table.version
+        self._last_sent, self._idle = time.monotonic(), False
+
+    async def next(self) -> Delivery | None:
+        """The next message, or ``None`` once the table is over and all has been delivered."""
+        if first := self._first:
+            self._first = None
+            return first
+        while True:
+            if self._ended:
+                raise self._ended
+            if self._behind:
+                delivery = await self._catch_up()
+            elif self._queue:
+                delivery = self._take()
+            elif self._table.over and not self._answer_due:
+                return None
+            elif self._idle:
+                self._last_sent, self._idle = time.monotonic(), False
+                return Delivery()
+            else:
+                self._waiter = asyncio.get_running_loop().create_future()
+                await self._waiter
+                continue
+            if delivery:
+                return delivery
+
+    def _take(self) -> Delivery | None:
+        queue = self._queue
+        item = queue.popleft()
+        if isinstance(item, _Answer):
+            if isinstance(item.result, UpcardError):
+                return Delivery(decision=item.decision, refusal=item.result)
+            return Delivery(Change(self._table, self.position), decision=item.decision)
+        if item.table.commit_id == self.position.commit_id:
+            return None
+        if item.base != self.position:
+            self._behind = True
+            return None
+        self._move_to(item)
+        if queue and isinstance(answer := queue[0], _Answer) and answer.result is item:
+            queue.popleft()
+            return Delivery(item, decision=answer.decision)
+        return Delivery(item)
+
+    async def _catch_up(self) -> Delivery | None:
+        # The log holds every change that is queued by now.
+        self._queue = deque(item for item in self._queue if isinstance(item, _Answer))
+        change = await self._history.since(self.table_id, self.position)
+        if change.base and not change.entries:
+            self._behind = False
+            return None
+        self._move_to(change)
+        return Delivery(change, reset=change.base is None)
+
+
+class _Feed:
+    __slots__ = ("position", "refreshing", "stale", "table_id", "watchers")
+
+    def __init__(self, table_id: str, position: Position) -> None:
+        self.table_id = table_id
+        self.position = position
+        self.watchers: list[Watcher] = []
+        self.stale = False
+        self.refreshing = False
+
+
+class Feeds:
+    def __init__(self, repository: Repository, history: History) -> None:
+        self._repository = repository
+        self._history = history
+        self._feeds: dict[str, _Feed] = {}
+        self._by_step: list[set[str]] = [set() for _ in range(_ROUND_STEPS)]
+        self._step = 0
+        self._closed: UpcardError | None = None
+        self._tasks = Tasks()
+        repository.on_commit.append(self._publish)
+        repository.on_doubt = self.wake
+
+    def start(self) -> None:
+        self._tasks.repeat(self._visit_some, _STEP_SECONDS)
+
+    def end_all(self, error: UpcardError) -> None:
+        self._closed = error
+        for feed in self._feeds.values():
+            for watcher in feed.watchers:
+                watcher.end(error)
+
+    async def close(self) -> None:
+        await self._tasks.close()
+
+    async def watch(self, table_id: str, player_id: str, cursor: Position | None) -> Watcher:
+        """A watcher, which the caller must pass to ``leave`` in the end."""
+        if cursor and cursor.version:
+            change = await self._history.since(table_id, cursor)
+        else:
+            change = Change(await self._repository.load(table_id))
+        if self._closed:
+            raise self._closed
+        table, code = change.table, change.table.code
+        table.viewer_seat(player_id)
+        watcher = Watcher(self._history, Delivery(change, reset=bool(cursor and not change.base)))
+        if code not in self._feeds:
+            self._feeds[code] = _Feed(table_id, table.position)
+            self._by_step[bucket_of(code) % _ROUND_STEPS].add(code)
+            self._repository.store.watch(code)
+        self._feeds[code].watchers.append(watcher)
+        watcher.check_against(self._feeds[code].position)
+        return watcher
+
+    def leave(self, watcher: Watcher) -> None:
+        code = code_of(watcher.table_id)
+        feed = self._feeds[code]
+        feed.watchers.remove(watcher)
+        if not feed.watchers:
+            del self._feeds[code]
+            self._by_step[bucket_of(code) % _ROUND_STEPS].remove(code)
+            self._repository.store.unwatch(code)
+
+    def wake(self, code: str) -> None:
+        """Look for news of a table. A wake-up is only a hint: the log says what happened."""
+        if feed := self._feeds.get(code):
+            feed.stale = True
+            if not feed.refreshing:
+                feed.refreshing = True
+                self._tasks.spawn(self._refresh(feed))
+
+    def _publish(self, change: Change) -> None:
+        if feed := self._feeds.get(change.table.code):
+            feed.position = change.table.position
+            for watcher in feed.watchers:
+                watcher.offer(change)
+
+    async def _refresh(self, feed: _Feed) -> None:
+        try:
+            while feed.stale:
+                feed.stale, base = False, feed.position
+                change = await self._history.since(feed.table_id, base)
+                if feed.position != base:
+                    feed.stale = True
+                elif change.table.position != base:
+                    whole = end_of(change) == change.table.position
+                    self._publish(change if whole else Change(change.table))
+        except UpcardError as error:
+            # Streams outlast an outage: the next visit looks again.
+            if error.reason != "STORE_UNAVAILABLE":
+                for watcher in feed.watchers:
+                    watcher.end(error)
+        finally:
+            feed.refreshing = False
+
+    async def _visit_some(self) -> None:
+        self._step = (self._step + 1) % _ROUND_STEPS
+        for code in self._by_step[self._step]:
+            self.wake(code)
+            feed = self._feeds[code]
+            for watcher in feed.watchers:
+                watcher.check_against(feed.position)

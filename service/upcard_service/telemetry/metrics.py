@@ -1,0 +1,46 @@
+"""Prometheus metrics. No label may name a table or a player: there are too many of them."""
+
+from functools import cache
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+
+CALLS = Counter("upcard_calls", "Finished calls", ["method", "code"])
+CALL_SECONDS = Histogram(
+    "upcard_call_seconds", "Time to answer a call or a streamed move", ["method"], buckets=_SECONDS
+)
+MOVES = Counter("upcard_moves", "Committed moves", ["game", "cause"])
+COMMIT_CONFLICTS = Counter("upcard_commit_conflicts", "Commits that lost a race and were redone")
+OPEN_STREAMS = Gauge("upcard_open_streams", "Open watches and plays", multiprocess_mode="livesum")
+TIMER_LAG_SECONDS = Histogram(
+    "upcard_timer_lag_seconds", "How late deadlines and bot moves fire", buckets=(*_SECONDS, 30, 60)
+)
+STORE_SECONDS = Histogram("upcard_store_seconds", "Round trips to the store", buckets=_SECONDS)
+STORE_FAILURES = Counter("upcard_store_failures", "Round trips that the store did not confirm")
+UNREADABLE_TABLES = Counter("upcard_unreadable_tables", "Reads of a corrupt or newer record")
+BOT_FALLBACKS = Counter("upcard_bot_fallbacks", "Strong moves that the standard bot had to make")
+WEBHOOKS = Counter("upcard_webhooks", "Webhook attempts and drops", ["result"])
+
+
+# Looking a label up takes a lock, and longer than counting.
+@cache
+def _moves(game: str, cause: str) -> Counter:
+    return MOVES.labels(game, cause.lower())
+
+
+@cache
+def _calls(method: str, code: str) -> tuple[Counter, Histogram]:
+    return CALLS.labels(method, code), CALL_SECONDS.labels(method)
+
+
+def count_move(game: str, cause: str) -> None:
+    _moves(game, cause).inc()
+
+
+def count_call(method: str, code: str, seconds: float | None) -> None:
+    """``seconds`` is ``None`` for a stream, whose length is no latency."""
+    calls, latency = _calls(method, code)
+    calls.inc()
+    if seconds is not None:
+        latency.observe(seconds)
