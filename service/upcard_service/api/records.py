@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from upcard.v1 import action_pb2, record_pb2, table_pb2
 from upcard_engine.actions import Action, Refusal
+from upcard_engine.cards import in_pack_order
 from upcard_engine.game import AnyGame, Outcome
 from upcard_engine.shuffle import SEED_BYTES, Deals, commitment
 from upcard_service.api.convert.common import action_message, outcome_fields
@@ -45,6 +46,7 @@ def record_of(table: Table, entries: Iterable[Entry]) -> record_pb2.Record:
     for entry in entries:
         if entry.move:
             seat, action = entry.move
+            action = action._replace(cards=in_pack_order(action.cards))
             checksum = _checksum(checksum, seat, action, int(entry.cause))
             cause = f"CAUSE_{entry.cause.name}"
             record.moves.add(

@@ -1,4 +1,4 @@
-"""Fires deadlines, bot moves and match fills. The store keeps them, and any replica may fire one."""
+"""Fires deadlines, bot moves and match fills. They are stored, and any replica may fire one."""
 
 import asyncio
 from typing import Final

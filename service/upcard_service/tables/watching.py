@@ -59,7 +59,8 @@ class Watcher:
         self._queue: deque[Change | _Answer] = deque()
         self._waiter: asyncio.Future[None] | None = None
         self._ended: Exception | None = None
-        self._answer_due = False
+        self._answer_due = self._behind = self._idle = False
+        self._last_sent = 0.0
         assert first.change
         self._move_to(first.change)
 

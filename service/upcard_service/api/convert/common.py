@@ -7,16 +7,20 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from google.protobuf.message import Message
 
 from upcard.v1 import action_pb2
-from upcard_engine.actions import Action
+from upcard_engine.actions import Action, Verb
+from upcard_engine.bots import Level
 from upcard_engine.game import Event, Outcome
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.tables.model import Position
 
-# The keyword arguments of a message.
-Fields: TypeAlias = dict[str, Any]
+# A dict of a message's fields. Protobuf takes one wherever it takes a message, and sooner.
+Fields: TypeAlias = Any
 
 # The size of each cache of encoded parts.
 CACHED_PARTS: Final = 4096
+
+WIRE_VERBS: Final = {verb: action_pb2.Verb.Value(f"VERB_{verb.name}") for verb in Verb}
+WIRE_LEVELS: Final = {each: action_pb2.BotLevel.Value(f"BOT_LEVEL_{each.name}") for each in Level}
 
 _CURSOR: Final = re.compile(r"([0-9]{1,9})-([0-9a-f]{12})")
 
@@ -38,7 +42,7 @@ def time_fields(milliseconds: int) -> Fields:
 
 
 def action_message(action: Action) -> action_pb2.Action:
-    return action_pb2.Action(verb=f"VERB_{action.verb.name}", cards=action.cards, slot=action.slot)
+    return action_pb2.Action(verb=WIRE_VERBS[action.verb], cards=action.cards, slot=action.slot)
 
 
 def outcome_fields(outcome: Outcome) -> Fields:

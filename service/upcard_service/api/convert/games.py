@@ -40,7 +40,7 @@ def _option(game: AnyGame, option: Option) -> pb.GameOption:
     low, high = option.bounds or (None, None)
     return pb.GameOption(
         name=option.name,
-        type=f"OPTION_TYPE_{option.kind.upper()}",
+        type=pb.OptionType.Value(f"OPTION_TYPE_{option.kind.upper()}"),
         description=option.description,
         default_value=default.lower() if option.kind == "bool" else default,
         min_value=low,

@@ -9,17 +9,18 @@ from msgspec.structs import replace
 
 from upcard.v1 import action_pb2, table_pb2
 from upcard.v1 import table_service_pb2 as pb
-from upcard_engine.actions import Action, Verb
+from upcard_engine.actions import Action
 from upcard_engine.bots import Level
 from upcard_engine.cards import Cards, InvalidCardError, in_pack_order, parse_card
 from upcard_engine.shuffle import SEED_BYTES
+from upcard_service.api.convert.common import WIRE_LEVELS, WIRE_VERBS
 from upcard_service.api.convert.rules import read_rules
 from upcard_service.errors import UpcardError, excerpt, invalid
 from upcard_service.tables.lobby import new_setup
 from upcard_service.tables.model import Setup
 
-_VERBS: Final = {action_pb2.Verb.Value(f"VERB_{verb.name}"): verb for verb in Verb}
-_LEVELS: Final = {action_pb2.BotLevel.Value(f"BOT_LEVEL_{level.name}"): level for level in Level}
+_VERBS: Final = {number: verb for verb, number in WIRE_VERBS.items()}
+_LEVELS: Final = {number: level for level, number in WIRE_LEVELS.items()}
 _MOST_PAGE_ITEMS: Final = 500
 
 

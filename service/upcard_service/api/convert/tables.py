@@ -11,6 +11,8 @@ from upcard_engine.game import Outcome
 from upcard_engine.shuffle import commitment
 from upcard_service.api.convert.common import (
     CACHED_PARTS,
+    WIRE_LEVELS,
+    WIRE_VERBS,
     Fields,
     cursor_of,
     outcome_fields,
@@ -75,7 +77,7 @@ def summary_message(table: Table, player_id: str) -> pb.TableSummary:
     return pb.TableSummary(
         id=table.setup.id,
         game=table.setup.game_id,
-        state=f"TABLE_STATE_{table.state.name}",
+        state=pb.TableState.Value(f"TABLE_STATE_{table.state.name}"),
         rules=rules_message(table.game, table.setup.rules),
         seats=seat_messages(table),
         my_turn=bool(table.decision_of(seat)),
@@ -148,7 +150,7 @@ def _seat_message(index: int, seat: Seat, awaited: bool, deadline: int) -> pb.Se
         index=index,
         player_id=seat.player_id,
         display_name=seat.display_name,
-        bot=f"BOT_LEVEL_{seat.bot.name}" if seat.bot else None,
+        bot=WIRE_LEVELS[seat.bot] if seat.bot else action_pb2.BOT_LEVEL_UNSPECIFIED,
         awaited=awaited,
         autoplay=seat.autoplay,
         deadline=time_fields(deadline) if deadline else None,
@@ -185,7 +187,7 @@ def _decision(codec: Codec, seat: int | None, decision: int) -> bytes:
 def _family(codec: Codec, family: LegalAction) -> bytes:
     return codec.write(
         action_pb2.LegalAction(
-            verb=f"VERB_{family.verb.name}",
+            verb=WIRE_VERBS[family.verb],
             cards=family.cards,
             min_cards=family.min_cards,
             max_cards=family.max_cards,

@@ -75,14 +75,14 @@ def no_route(path: str, allowed: str = "") -> UpcardError:
 
 
 async def _body(receive: Receive) -> bytes | UpcardError:
-    body = b""
+    body: bytes = b""
     try:
         async with asyncio.timeout(_SECONDS_FOR_BODY):
             while len(body) <= MOST_REQUEST_BYTES:
                 message = await receive()
                 if message["type"] == "http.disconnect":
                     raise ClientDisconnect
-                body += message.get("body", b"")
+                body += bytes(message.get("body", b""))
                 if not message.get("more_body") and len(body) <= MOST_REQUEST_BYTES:
                     return body
     except TimeoutError:

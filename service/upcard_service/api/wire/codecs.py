@@ -7,7 +7,7 @@ bytes of whatever is the same for every viewer, or has not changed since the las
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeAlias, TypeVar
 
 import msgspec
 from google.protobuf.message import DecodeError, Message
@@ -18,6 +18,8 @@ from upcard_service.api.wire.unknown import refuse_unknown
 from upcard_service.errors import invalid
 
 _M = TypeVar("_M", bound=Message)
+# A generated message class.
+Kind: TypeAlias = Any
 
 
 class Codec(ABC):
@@ -29,15 +31,15 @@ class Codec(ABC):
     def write(self, message: Message) -> bytes: ...
 
     @abstractmethod
-    def part(self, kind: type[Message], **fields: Any) -> bytes:
+    def part(self, kind: Kind, **fields: Any) -> bytes:
         """These fields of a message. No field may be in two of its parts."""
 
     @abstractmethod
-    def nested(self, kind: type[Message], field: str, parts: bytes) -> bytes:
+    def nested(self, kind: Kind, field: str, parts: bytes) -> bytes:
         """The part for a field that holds the message made of these joined parts."""
 
     @abstractmethod
-    def repeated(self, kind: type[Message], field: str, messages: Iterable[bytes]) -> bytes:
+    def repeated(self, kind: Kind, field: str, messages: Iterable[bytes]) -> bytes:
         """The part for a field that lists these whole messages."""
 
     @abstractmethod
@@ -57,13 +59,14 @@ class _Binary(Codec):
     def write(self, message: Message) -> bytes:
         return message.SerializeToString()
 
-    def part(self, kind: type[Message], **fields: Any) -> bytes:
-        return kind(**fields).SerializeToString()
+    def part(self, kind: Kind, **fields: Any) -> bytes:
+        message: Message = kind(**fields)
+        return message.SerializeToString()
 
-    def nested(self, kind: type[Message], field: str, parts: bytes) -> bytes:
+    def nested(self, kind: Kind, field: str, parts: bytes) -> bytes:
         return _tag_and_length(kind, field, len(parts)) + parts
 
-    def repeated(self, kind: type[Message], field: str, messages: Iterable[bytes]) -> bytes:
+    def repeated(self, kind: Kind, field: str, messages: Iterable[bytes]) -> bytes:
         return b"".join([_tag_and_length(kind, field, len(each)) + each for each in messages])
 
     def whole(self, parts: bytes) -> bytes:
@@ -71,7 +74,7 @@ class _Binary(Codec):
 
 
 @lru_cache(maxsize=8192)
-def _tag_and_length(kind: type[Message], field: str, length: int) -> bytes:
+def _tag_and_length(kind: Kind, field: str, length: int) -> bytes:
     encoded = bytearray()
     for varint in (kind.DESCRIPTOR.fields_by_name[field].number << 3 | 2, length):
         while varint > 0x7F:
@@ -93,14 +96,14 @@ class _Json(Codec):
     def write(self, message: Message) -> bytes:
         return _encode(printer_of(message.DESCRIPTOR)(message))
 
-    def part(self, kind: type[Message], **fields: Any) -> bytes:
+    def part(self, kind: Kind, **fields: Any) -> bytes:
         printed = printer_of(kind.DESCRIPTOR, tuple(fields))(kind(**fields))
         return _encode(printed)[1:-1] + b"," if printed else b""
 
-    def nested(self, kind: type[Message], field: str, parts: bytes) -> bytes:
+    def nested(self, kind: Kind, field: str, parts: bytes) -> bytes:
         return b"%b{%b}," % (_key(kind, field), parts[:-1])
 
-    def repeated(self, kind: type[Message], field: str, messages: Iterable[bytes]) -> bytes:
+    def repeated(self, kind: Kind, field: str, messages: Iterable[bytes]) -> bytes:
         return b"%b[%b]," % (_key(kind, field), b",".join(messages))
 
     def whole(self, parts: bytes) -> bytes:
@@ -108,7 +111,7 @@ class _Json(Codec):
 
 
 @cache
-def _key(kind: type[Message], field: str) -> bytes:
+def _key(kind: Kind, field: str) -> bytes:
     return _encode(kind.DESCRIPTOR.fields_by_name[field].json_name) + b":"
 
 

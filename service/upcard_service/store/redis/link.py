@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias, cast
 
-from hiredis import pack_command
+import hiredis
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, RedisError, ResponseError
 
@@ -13,6 +13,9 @@ from upcard_service.store.outage import Outage
 
 Command: TypeAlias = tuple[bytes | str | int, ...]
 Dial: TypeAlias = Callable[[], Awaitable[AbstractConnection]]
+
+# Its stub takes only tuples of one item.
+pack_command: Final = cast(Callable[[Command], bytes], hiredis.pack_command)
 
 TIMEOUT_SECONDS: Final = 2.5
 _WAIT_MILLISECONDS: Final = 1000

@@ -129,8 +129,8 @@ class RedisStore:
         keys = table_keys(code)
         values = (expected, record, entry, lifetime_ms, code, due, self._origin)
         if outbox:
-            pending = (time.time_ns() // 1_000_000, self._outbox_limit, *outbox)
-            committed, detail = await self._run(_COMMIT, keys, *values, *pending)
+            bounds = (time.time_ns() // 1_000_000, self._outbox_limit)
+            committed, detail = await self._run(_COMMIT, keys, *values, *bounds, *outbox)
         else:
             committed, detail = await self._run(_COMMIT, keys[:3], *values)
         if not committed:

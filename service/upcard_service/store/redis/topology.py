@@ -44,7 +44,7 @@ class Standalone:
             socket_timeout=None,
             **{**_PLAIN, **address.login, **(address.tls or {})},
         )
-        await connection.connect()
+        await connection.connect()  # type: ignore[no-untyped-call]
         return connection
 
     async def close(self) -> None:
@@ -65,7 +65,7 @@ class Sentinels(Standalone):
         tls = {} if address.tls is None else {"ssl": True, **address.tls}
         # Short enough to get past a dead sentinel within one call's time.
         patience = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
-        self._sentinels: Any = Sentinel(  # type: ignore[no-untyped-call]
+        self._sentinels: Any = Sentinel(
             address.nodes, sentinel_kwargs={**_PLAIN, **address.sentinel_login, **tls, **patience}
         )
 

@@ -6,13 +6,12 @@ from contextlib import suppress
 from typing import Any, Final
 
 import structlog
-from hiredis import pack_command
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
 from upcard_service.background import Tasks
 from upcard_service.store.redis.address import Node
-from upcard_service.store.redis.link import TIMEOUT_SECONDS
+from upcard_service.store.redis.link import TIMEOUT_SECONDS, pack_command
 from upcard_service.store.redis.topology import Standalone
 
 log = structlog.get_logger()
