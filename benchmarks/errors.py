@@ -1,0 +1,2 @@
+class BenchmarkError(Exception):
+    """The work was not done as the workload says, so there is no figure."""

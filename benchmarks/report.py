@@ -1,0 +1,146 @@
+"""The table of figures and targets, as Markdown."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+from benchmarks.results import Results
+
+
+class Line(NamedTuple):
+    measure: str
+    ours: str
+    against: str
+    result: str
+    must: str = ""
+    aim: str = ""
+    verdict: str = ""
+
+
+def markdown_table(header: Sequence[str], lines: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in (header, ["---"] * len(header), *lines))
+
+
+def _verdict(reached: bool, aim_reached: bool) -> str:
+    return "aim met" if aim_reached else "met" if reached else "**missed**"
+
+
+def _spread(row: dict[str, Any], key: str, show: Callable[[float], str]) -> str:
+    """The median, and the range of the rounds."""
+    rounds, middle = row["rounds"][key], show(row["medians"][key])
+    low, high = sorted((show(min(rounds)), show(max(rounds))), key=_number)
+    return middle if low == high else f"{middle} ({low} to {high})"
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", ""))
+
+
+def _rate(microseconds: float) -> str:
+    return f"{1e6 / microseconds:,.0f}"
+
+
+def _speed(
+    measure: str, ours: str, against: str, targets: tuple[float, float] | None = None
+) -> Callable[[dict[str, Any]], Iterator[Line]]:
+    def lines(row: dict[str, Any]) -> Iterator[Line]:
+        keys = (f"{ours}.cpu_us", f"{against}.cpu_us")
+        ratio = row["medians"][keys[1]] / row["medians"][keys[0]]
+        line = Line(measure, *(_spread(row, key, _rate) for key in keys), f"{ratio:.2f}x")
+        if targets:
+            must, aim = targets
+            verdict = _verdict(ratio >= must, ratio >= aim)
+            line = line._replace(must=f"{must:g}x", aim=f"{aim:g}x", verdict=verdict)
+        yield line
+
+    return lines
+
+
+def _p99(row: dict[str, Any], measure: str, ours: str, against: str) -> tuple[Line, float]:
+    keys = (f"{ours}.p99_ms", f"{against}.p99_ms")
+    ratio = row["medians"][keys[0]] / row["medians"][keys[1]]
+    shown = (_spread(row, key, "{:.1f}".format) for key in keys)
+    return Line(measure, *shown, f"{ratio:.2f}x"), ratio
+
+
+def _latency(row: dict[str, Any]) -> Iterator[Line]:
+    load = f"{row['medians']['peer.offered_rate']:,.0f} moves/s"
+    for name, title in (("grpc", "gRPC"), ("websocket", "WebSocket with JSON")):
+        measure = f"p99 from a move to its last watcher at {load}, {title}, against boardgame.io"
+        line, ratio = _p99(row, f"{measure} (ms)", name, "peer")
+        if name == "grpc":
+            verdict = _verdict(ratio <= 1, ratio <= 0.5)
+            line = line._replace(must="at most 1x", aim="0.5x", verdict=verdict)
+        yield line
+
+
+def _thinking(row: dict[str, Any]) -> Iterator[Line]:
+    measure = "p99 of other tables beside strong bots, against beside standard bots (ms)"
+    yield _p99(row, measure, "strong", "standard")[0]
+
+
+def _engine(row: dict[str, Any]) -> Iterator[Line]:
+    keys = ("upcard.rate", "open_spiel.rate")
+    ratio = row["medians"][keys[0]] / row["medians"][keys[1]]
+    measure = "The engine alone, against OpenSpiel (moves per CPU second)"
+    shown = (_spread(row, key, "{:,.0f}".format) for key in keys)
+    verdict = _verdict(ratio >= 1 / 6, ratio >= 1 / 3)
+    yield Line(measure, *shown, f"{ratio:.3f}x", "1/6", "1/3", verdict)
+
+
+def _growth(row: dict[str, Any]) -> Iterator[Line]:
+    for name, title in (
+        ("stored", f"with {row['size']['stored_tables']:,} stored tables"),
+        ("late", f"in deal {row['size']['late_deal']}"),
+    ):
+        keys = (f"{name}.cpu_us", "first.cpu_us")
+        more = row["medians"][keys[0]] / row["medians"][keys[1]] - 1
+        measure = f"A move {title}, against the first deal in an empty store (µs of CPU)"
+        shown = (_spread(row, key, "{:,.0f}".format) for key in keys)
+        yield Line(measure, *shown, f"{more:+.1%}", "within 15%", "", _verdict(more <= 0.15, False))
+
+
+def _memory(row: dict[str, Any], measure: str, name: str, must: int, aim: int) -> Line:
+    size = row["medians"][f"{name}.kb"]
+    shown = _spread(row, f"{name}.kb", "{:.1f}".format)
+    verdict = _verdict(size <= must, size <= aim)
+    return Line(f"{measure} (kB)", shown, "", f"{size:.1f} kB", f"{must} kB", f"{aim} kB", verdict)
+
+
+def _watchers(row: dict[str, Any]) -> Iterator[Line]:
+    measure = f"Server memory per idle watcher, at {row['size']['watchers']:,}"
+    yield _memory(row, f"{measure}, gRPC", "grpc", 50, 20)
+    yield _memory(row, f"{measure}, WebSocket", "websocket", 50, 20)
+
+
+def _storage(row: dict[str, Any]) -> Iterator[Line]:
+    yield _memory(row, "Redis memory for a finished 100-point game", "game", 100, 30)
+
+
+_PEER: Final = "against boardgame.io (moves per CPU second)"
+_EMPTY: Final = "against an empty `grpc.aio` call (calls per CPU second)"
+_LINES: Final = {
+    "grpc": _speed(f"`Play` over gRPC, {_PEER}", "grpc", "peer", (1, 2)),
+    "websocket": _speed(f"`Play` over WebSocket with JSON, {_PEER}", "websocket", "peer", (0.7, 1)),
+    "replicas": _speed(f"`Play` over gRPC, seats on two replicas, {_PEER}", "replicas", "peer"),
+    "unary": _speed(f"Unary `ApplyAction`, {_EMPTY}", "unary", "empty", (0.4, 0.6)),
+    "unary-watched": _speed(
+        f"Unary `ApplyAction` with four `WatchTable` streams, {_EMPTY}", "unary-watched", "empty"
+    ),
+    "latency": _latency,
+    "thinking": _thinking,
+    "engine": _engine,
+    "growth": _growth,
+    "watchers": _watchers,
+    "storage": _storage,
+}
+
+
+def figures(results: Results) -> str:
+    header = ("row", "measure", "Upcard", "against", "result", "must reach", "aim", "verdict")
+    lines = [
+        (f"`{name}`", *line)
+        for name, lines_of in _LINES.items()
+        if name in results
+        for line in lines_of(results[name])
+    ]
+    return markdown_table(header, lines)

@@ -1,0 +1,24 @@
+"""The rows of the benchmark. Those with one function share its servers, and its peer's rounds."""
+
+from collections.abc import Callable
+from typing import Final, TypeAlias
+
+from benchmarks.lab import Lab, Series
+from benchmarks.rows import engine, growth, latency, memory, throughput, unary
+
+Experiment: TypeAlias = Callable[[Lab, list[str]], dict[str, Series]]
+
+ROWS: Final[dict[str, Experiment]] = {
+    "grpc": throughput.measure,
+    "websocket": throughput.measure,
+    "replicas": throughput.measure,
+    "unary": unary.measure,
+    "unary-watched": unary.measure,
+    "latency": latency.measure,
+    "curve": latency.measure,
+    "thinking": latency.measure,
+    "engine": engine.measure,
+    "growth": growth.measure,
+    "watchers": memory.measure_watchers,
+    "storage": memory.measure_storage,
+}

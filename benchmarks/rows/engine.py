@@ -1,0 +1,15 @@
+"""The engine alone, against OpenSpiel."""
+
+from benchmarks.lab import Lab, Series, record
+
+
+def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+    # Only this row needs OpenSpiel, which is slow to load.
+    from benchmarks import engine_speed
+
+    series: Series = {}
+    for _ in range(lab.size.rounds):
+        speeds = engine_speed.measure(rounds=1, games=lab.size.engine_games)
+        record(series, "upcard", {"rate": speeds.upcard})
+        record(series, "open_spiel", {"rate": speeds.open_spiel})
+    return {"engine": series}

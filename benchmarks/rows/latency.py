@@ -1,0 +1,114 @@
+"""The time from a move to its last watcher: at one load, at many, and beside thinking bots."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from statistics import median
+from typing import Final
+
+from benchmarks import lobby
+from benchmarks.contenders import Contender
+from benchmarks.errors import BenchmarkError
+from benchmarks.lab import Lab, Series, record
+from benchmarks.load.seats import GrpcSeat, JsonSeat, PeerSeat
+from benchmarks.servers import Peer, Redis, Upcard, wait_for
+
+# In percent of the peer's top rate.
+_CURVE_LOADS: Final = (25, 50, 70, 85, 100, 130, 170, 220)
+# A server is past its limit where the median move waits this long.
+_SWAMPED_MS: Final = 50
+# With the default pause of 0.6 s, their strong bots ask for about one core.
+_BOT_TABLES: Final = 16
+_BOT_DELAY_SECONDS: Final = 0.6
+
+
+def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+    with Peer() as node, Redis() as store, Upcard(store) as server:
+        peer = Contender("peer", PeerSeat, [node])
+        grpc = Contender("grpc", GrpcSeat, [server])
+        websocket = Contender("websocket", JsonSeat, [server])
+        peer.warm_up(lab)
+        grpc.warm_up(lab)
+        if not lab.peer_top_rate:
+            rates = [peer.play_games(lab)["wall_rate"] for _ in range(lab.size.rounds)]
+            lab.peer_top_rate = median(rates)
+        results = {}
+        if "latency" in rows:
+            websocket.warm_up(lab)
+            results["latency"] = _at_half_load(lab, [peer, grpc, websocket])
+        if "curve" in rows:
+            results["curve"] = _curve(lab, [peer, grpc])
+        if "thinking" in rows:
+            results["thinking"] = _beside_bots(lab, grpc, server)
+    return results
+
+
+def _at_half_load(lab: Lab, contenders: list[Contender]) -> Series:
+    series: Series = {}
+    for _ in range(lab.size.rounds):
+        for contender in contenders:
+            values = contender.play_paced(lab, lab.peer_top_rate / 2, lab.size.latency_seconds)
+            record(series, contender.name, values)
+    return series
+
+
+def _curve(lab: Lab, contenders: list[Contender]) -> Series:
+    series: Series = {}
+    for load in _CURVE_LOADS:
+        rate = lab.peer_top_rate * load / 100
+        for _ in range(lab.size.rounds):
+            for contender in contenders:
+                values = contender.play_paced(lab, rate, lab.size.curve_seconds)
+                record(series, f"{contender.name}@{load}", values)
+        contenders = [
+            contender
+            for contender in contenders
+            if median(series[f"{contender.name}@{load}.p50_ms"]) < _SWAMPED_MS
+        ]
+    return series
+
+
+def _beside_bots(lab: Lab, players: Contender, server: Upcard) -> Series:
+    """Standard bots are the control: they make the same moves' work, without the thinking."""
+    series: Series = {}
+    for _ in range(lab.size.rounds):
+        for level in ("standard", "strong"):
+            with _bots_playing(server, level):
+                before = _bot_counts(server)
+                values = players.play_paced(lab, lab.peer_top_rate / 2, lab.size.latency_seconds)
+                values |= {key: count - before[key] for key, count in _bot_counts(server).items()}
+            if values["bot_moves"] <= values["bot_fallbacks"]:
+                raise BenchmarkError(f"no {level} bot moved during the measurement")
+            record(series, level, values)
+    return series
+
+
+def _bot_counts(server: Upcard) -> dict[str, float]:
+    return {
+        "bot_moves": server.metric("upcard_moves_total", cause="bot"),
+        "bot_fallbacks": server.metric("upcard_bot_fallbacks_total"),
+        "thinking_seconds": server.cpu_seconds() - sum(server.process.cpu_times()[:2]),
+    }
+
+
+@contextmanager
+def _bots_playing(server: Upcard, level: str) -> Iterator[None]:
+    """Tables of three bots and a host on autoplay, which stop when the host takes over."""
+    token, paths = lobby.guest(server), []
+    request = {
+        "rules": {"hearts": {"passing": False}},
+        "bots": [f"BOT_LEVEL_{level.upper()}"] * 3,
+        "turn_timeout": "0s",
+    }
+    for _ in range(_BOT_TABLES):
+        paths.append(f"/v1/tables/{server.call('/v1/tables', request, token)['id']}")
+        server.call(f"{paths[-1]}:updateSeat", {"autoplay": True}, token)
+        # Out of step, as real tables are.
+        time.sleep(_BOT_DELAY_SECONDS / _BOT_TABLES)
+    # The first thoughts start the worker processes, which is no part of steady play.
+    wait_for(lambda: server.call(paths[-1], token=token)["hearts"]["trick"], "the bots to start")
+    yield
+    for path in paths:
+        server.call(f"{path}:updateSeat", {"autoplay": False}, token)
+    for path in paths:
+        wait_for(lambda path=path: server.call(path, token=token)["decision"], "the bots to stop")
