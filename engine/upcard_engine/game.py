@@ -95,7 +95,8 @@ class Game(Generic[RulesT, StateT, ViewT]):
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return options_of(type(self.presets["standard"]))
+        rules_type: type = type(self.presets["standard"])
+        return options_of(rules_type)
 
     def rules(self, preset: str = "standard", /, **options: object) -> RulesT:
         """A preset with some options changed. Raises ``RulesError``."""

@@ -45,7 +45,8 @@ class Option(NamedTuple):
                 return value
             allowed = f"from {low} to {high}"
         else:
-            text = value.strip().upper().replace("10", "T") if isinstance(value, str) else None
+            is_text = isinstance(value, str) or type(value) is int
+            text = str(value).strip().upper().replace("10", "T") if is_text else None
             for choice in self.choices:
                 if choice == text:
                     return choice
@@ -76,5 +77,6 @@ def options_of(rules_type: type[Any]) -> tuple[Option, ...]:
 
 def check_options(rules: object) -> None:
     """For ``Rules.__post_init__``: put each value in its canonical form, or refuse it."""
-    for each in options_of(type(rules)):
+    rules_type: type = type(rules)
+    for each in options_of(rules_type):
         object.__setattr__(rules, each.name, each.parse(getattr(rules, each.name)))

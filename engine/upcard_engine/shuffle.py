@@ -32,5 +32,8 @@ class Deals(NamedTuple):
         order = sorted(range(len(pack)), key=lambda i: hashlib.sha256(key + bytes((i,))).digest())
         shuffled = tuple(pack[i] for i in order)
         if deal_number == 1 and self.top_cards:
+            for card in self.top_cards:
+                if self.top_cards.count(card) > pack.count(card):
+                    raise ValueError(f"top_cards has {card} more often than the pack does")
             return self.top_cards + without(shuffled, self.top_cards)
         return shuffled

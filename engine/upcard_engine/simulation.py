@@ -5,34 +5,20 @@ the same cards. The rotations of one shuffle are not independent, so together th
 """
 
 import dataclasses
-import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
 from random import Random
 from typing import Any, Final, NamedTuple
 
-from upcard_engine.actions import Action
+from upcard_engine.actions import Action, Refusal
 from upcard_engine.bots import Bot
+from upcard_engine.estimates import Estimate, estimate, estimate_share
 from upcard_engine.game import AnyGame, EndReason, Outcome, Step
 from upcard_engine.hearts.events import DealScored
 from upcard_engine.shuffle import SEED_BYTES, Deals
 
-_Z_95: Final = statistics.NormalDist().inv_cdf(0.975)
-
-
-class Estimate(NamedTuple):
-    """A mean and its 95% interval. Formatting applies the same format to all three numbers."""
-
-    mean: float
-    low: float
-    high: float
-
-    def __format__(self, spec: str) -> str:
-        spec = spec or ".2f"
-        return f"{self.mean:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
-
-    def __str__(self) -> str:
-        return format(self)
+MIN_SAMPLES: Final = 2
 
 
 class Figures(NamedTuple):
@@ -60,14 +46,97 @@ class Turn(NamedTuple):
     step: Step[Any]
 
 
+class BotError(Exception):
+    """A bot raised, or did not answer with a legal action. ``__cause__`` has any exception."""
+
+    def __init__(self, seat: int, problem: str) -> None:
+        super().__init__(f"the bot in seat {seat} {problem}")
+        self.seat = seat
+
+
 def play_out(game: AnyGame, state: Any, bots: Sequence[Bot], rng: Random) -> Iterator[Turn]:
-    """Let one bot per seat play from a state to the end. A bot's illegal action raises."""
+    """Let one bot per seat play from a state to the end. Raises ``BotError``."""
     while awaited := game.awaited(state):
         seat = awaited[0]
-        action = bots[seat](game.view(state, seat), game.legal_actions(state, seat), rng)
-        step = game.apply(state, seat, action)
+        view, legal = game.view(state, seat), game.legal_actions(state, seat)
+        try:
+            action = bots[seat](view, legal, rng)
+        except Exception as error:
+            raise BotError(seat, f"raised {error!r}") from error
+        if not _is_well_formed(action):
+            example = "Action(Verb.PLAY, ('QS',))"
+            raise BotError(seat, f"returned {action!r}, not an action such as {example}")
+        try:
+            step = game.apply(state, seat, action)
+        except Refusal as refusal:
+            problem = f"chose {str(action)!r}, which is refused ({refusal.reason}): {refusal}"
+            raise BotError(seat, problem) from refusal
         yield Turn(seat, action, step)
         state = step.state
+
+
+def _is_well_formed(action: object) -> bool:
+    return (
+        isinstance(action, Action)
+        and isinstance(action.cards, tuple | list)
+        and all(isinstance(word, str) for word in (action.verb, *action.cards))
+        and isinstance(action.slot, int | None)
+    )
+
+
+class Match:
+    """A named bot for each seat, and the results of the shuffles that they have played."""
+
+    def __init__(
+        self, game: AnyGame, rules: Any, lineup: Sequence[tuple[str, Bot]], seed: int = 0
+    ) -> None:
+        game.check_seat_count(rules, len(lineup))
+        self._game, self._rules, self._lineup, self._seed = game, rules, lineup, seed
+        self._samples: list[_Sample] = []
+
+    @property
+    def samples(self) -> int:
+        return len(self._samples)
+
+    def play_sample(self, progress: Callable[[int], object] | None = None) -> None:
+        """Play the next shuffle in each rotation. If interrupted, none of it counts."""
+        seats, key = len(self._lineup), f"{self._seed} {self.samples}"
+        deals = Deals(Random(f"deals {key}").randbytes(SEED_BYTES), ("",) * seats)
+        tallies, stalemates = {name: _Tally() for name, _ in self._lineup}, 0
+        for rotation in range(seats):
+            seated = [self._lineup[(seat - rotation) % seats] for seat in range(seats)]
+            bots, rng = [bot for _, bot in seated], Random(f"bots {key} {rotation}")
+            number = self.samples * seats + rotation + 1
+            try:
+                outcome, scored = _play(self._game, self._rules, deals, bots, rng)
+            except BotError as error:
+                error.add_note(f"That is {seated[error.seat][0]}, in game {number}.")
+                raise
+            stalemates += outcome.reason is EndReason.STALEMATE
+            for seat, (name, _) in enumerate(seated):
+                tallies[name].add(outcome.places[seat], [deal[seat] for deal in scored])
+            if progress:
+                progress(number)
+        self._samples.append(_Sample(tallies, stalemates / seats))
+
+    def report(self) -> Report:
+        if self.samples < MIN_SAMPLES:
+            raise ValueError(f"an interval needs at least {MIN_SAMPLES} samples")
+        seats = len(self._lineup)
+        series = {
+            name: _series([sample.tallies[name] for sample in self._samples])
+            for name in self._samples[0].tallies
+        }
+        return Report(
+            samples=self.samples,
+            games=self.samples * seats,
+            bots={name: _figures(each, seats) for name, each in series.items()},
+            differences={
+                (first, second): _difference(series[first], series[second], seats)
+                for first, second in permutations(series, 2)
+            },
+            stalemate_share=estimate_share([sample.stalemates for sample in self._samples]),
+        )
 
 
 def simulate(
@@ -83,64 +152,10 @@ def simulate(
 
     ``progress`` gets the number of games played so far, out of ``samples * len(lineup)``.
     """
-    count = len(lineup)
-    game.check_seat_count(rules, count)
-    if samples < 2:
-        raise ValueError(f"an interval needs at least 2 samples, not {samples}")
-    names = [name for name, _ in lineup]
-    tallies = {name: [_Tally() for _ in range(samples)] for name in names}
-    stalemates = [0.0] * samples
-
-    for sample in range(samples):
-        deals = Deals(Random(f"deals {seed} {sample}").randbytes(SEED_BYTES), ("",) * count)
-        for rotation in range(count):
-            seated = [lineup[(seat - rotation) % count] for seat in range(count)]
-            rng = Random(f"bots {seed} {sample} {rotation}")
-            outcome, scored = _play(game, rules, deals, [bot for _, bot in seated], rng)
-            stalemates[sample] += (outcome.reason is EndReason.STALEMATE) / count
-            for seat, (name, _) in enumerate(seated):
-                tallies[name][sample].add(outcome.places[seat], [deal[seat] for deal in scored])
-            if progress:
-                progress(sample * count + rotation + 1)
-
-    series = {name: _series(each) for name, each in tallies.items()}
-    return Report(
-        samples=samples,
-        games=samples * count,
-        bots={name: _figures(each) for name, each in series.items()},
-        differences={
-            (first, second): _difference(series[first], series[second])
-            for first in series
-            for second in series
-            if first != second
-        },
-        stalemate_share=estimate_share(stalemates),
-    )
-
-
-def estimate(values: Sequence[float]) -> Estimate:
-    """The mean of independent values, with Student's interval."""
-    mean = statistics.fmean(values)
-    margin = _student_95(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
-    return Estimate(mean, mean - margin, mean + margin)
-
-
-def estimate_share(shares: Sequence[float]) -> Estimate:
-    """The mean of independent shares, with Wilson's interval, which stays within 0 and 1."""
-    mean, variance = statistics.fmean(shares), statistics.variance(shares)
-    # The number of single games that would tell as much. With no spread, assume the worst.
-    size = len(shares) * (mean * (1 - mean) / variance if variance else 1)
-    pull = _Z_95**2 / size
-    centre = (mean + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return Estimate(mean, max(0.0, centre - margin), min(1.0, centre + margin))
-
-
-def _student_95(degrees: int) -> float:
-    """Student's two-sided 95% quantile: tabulated at first, then by its series in 1/degrees."""
-    if degrees <= 4:
-        return (12.706, 4.303, 3.182, 2.776)[degrees - 1]
-    return _Z_95 + 2.3723 / degrees + 2.8225 / degrees**2 + 2.5559 / degrees**3
+    match = Match(game, rules, lineup, seed)
+    for _ in range(samples):
+        match.play_sample(progress)
+    return match.report()
 
 
 def _play(
@@ -175,6 +190,11 @@ class _Tally:
         self.points += sum(points_by_deal)
 
 
+class _Sample(NamedTuple):
+    tallies: dict[str, _Tally]
+    stalemates: float
+
+
 class _Series(NamedTuple):
     """One value per sample."""
 
@@ -194,13 +214,17 @@ def _series(tallies: list[_Tally]) -> _Series:
     return _Series(points, wins, [each.places / each.seats for each in tallies])
 
 
-def _figures(series: _Series) -> Figures:
+def _figures(series: _Series, seats: int) -> Figures:
     points = estimate(series.points) if series.points else None
-    return Figures(points, estimate_share(series.wins), estimate(series.places))
+    return Figures(points, estimate_share(series.wins), estimate(series.places, 1, seats))
 
 
-def _difference(first: _Series, second: _Series) -> Figures:
+def _difference(first: _Series, second: _Series, seats: int) -> Figures:
     points, wins, places = (
         [a - b for a, b in zip(*pair, strict=True)] for pair in zip(first, second, strict=True)
     )
-    return Figures(estimate(points) if points else None, estimate(wins), estimate(places))
+    return Figures(
+        estimate(points) if points else None,
+        estimate(wins, -1, 1),
+        estimate(places, 1 - seats, seats - 1),
+    )

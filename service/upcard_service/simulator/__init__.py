@@ -1,0 +1,1 @@
+"""What ``upcard simulate`` adds to the engine's matches: reading its arguments, and printing."""
