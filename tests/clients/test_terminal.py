@@ -1,0 +1,192 @@
+"""``upcard play`` as a real process, on a pseudo-terminal or a pipe, against real servers."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pexpect
+import pytest
+
+from tests.clients.cutting_proxy import CuttingProxy
+from tests.support.servers import Server
+
+PLAY = [sys.executable, "-m", "upcard_service", "play"]
+ONE_DEAL = ("hearts", "-o", "max_deals=1", "--bot-delay=0")
+DUEL = ("shithead", "--seats=2", "--bot-delay=0", "-o", "stalemate_moves=20")
+COLOUR = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
+
+
+@pytest.fixture
+def env(tmp_path):
+    kept = {key: value for key, value in os.environ.items() if "COLOR" not in key}
+    return kept | {"XDG_STATE_HOME": str(tmp_path), "TERM": "xterm-256color", "PYTHONUTF8": "1"}
+
+
+@pytest.fixture
+def piped(env):
+    def run(*arguments, typing=""):
+        command = [*PLAY, *arguments]
+        return subprocess.run(
+            command, input=typing, env=env, capture_output=True, encoding="utf-8", timeout=180
+        )
+
+    return run
+
+
+@pytest.fixture
+def terminal(env):
+    opened = []
+
+    def start(*arguments):
+        command = [*PLAY[1:], *arguments]
+        child = pexpect.spawn(PLAY[0], command, env=env, encoding="utf-8", timeout=90)
+        child.delaybeforesend = None
+        opened.append(child)
+        return child
+
+    yield start
+    for child in opened:
+        child.close(force=True)
+
+
+def saved_games(tmp_path):
+    return list(tmp_path.glob("upcard/games/*"))
+
+
+def play_by_reading_the_screen(child, moves=1000):
+    """Answer each board with the first thing that it offers. True if the game ended."""
+    offers = r"(Pass|Play|Lay face up|Flip|To pick up) [^\r\n]*\r\n"
+    for _ in range(moves):
+        if child.expect([offers, "Game over"]):
+            return True
+        offer = COLOUR.sub("", child.after)
+        count = 3 if offer.startswith(("Pass", "Lay")) else 1
+        choices = offer.partition(":")[2].split()
+        child.send(f"{' '.join(choices[:count]) or 'pick up'}\r")
+    return False
+
+
+def exit_status(child):
+    child.expect(pexpect.EOF)
+    return child.wait()
+
+
+@pytest.mark.parametrize("game", [ONE_DEAL, DUEL], ids=["hearts", "shithead"])
+def test_a_game_is_typed_to_its_end_over_a_failing_network(game, server, terminal, tmp_path):
+    with CuttingProxy(server.grpc_target, every=5000, cuts=2) as proxy:
+        child = terminal(*game, f"--server={proxy.address}")
+        assert play_by_reading_the_screen(child)
+        assert exit_status(child) == 0
+        assert proxy.cuts_left == 0
+    assert saved_games(tmp_path) == []
+
+
+def test_a_mistyped_card_gets_a_reason_and_another_try(server, piped):
+    typing = "ZZ 2C 3C\nQS\n\x1b[2J\nhint\nauto\n"
+    run = piped(*ONE_DEAL, f"--server={server.grpc_target}", typing=typing)
+    assert run.returncode == 0, run.stderr
+    assert "'ZZ' is not a card" in run.stdout
+    assert run.stdout.count("Pass 3 of:") == 4
+    assert "Hint: pass" in run.stdout
+    assert run.stdout.count("took the trick") == 13
+    assert "\x1b" not in run.stdout
+
+
+def test_a_private_game_is_left_and_resumed(env, piped, tmp_path):
+    env["UPCARD_REDIS_URL"] = "meant for another server"
+    left = piped(*ONE_DEAL, typing="quit\n")
+    assert "upcard play --resume" in left.stdout, left.stderr
+    (folder,) = saved_games(tmp_path)
+    assert folder.stat().st_mode & 0o077 == 0
+
+    resumed = piped("--resume", typing="auto\n")
+    offer = re.compile(r"Pass 3 of: .*")
+    assert offer.search(resumed.stdout)[0] == offer.search(left.stdout)[0]
+    assert "Game over" in resumed.stdout
+    assert saved_games(tmp_path) == []
+
+
+def test_friends_meet_at_a_private_server_by_invite_code(terminal):
+    host = terminal(*ONE_DEAL, "--friends=1", "--name=[/red]Ann")
+    host.expect(r"upcard play (--server \S+ --join [\w-]+)")
+    friend = terminal(*host.match[1].split(), "--name=Bob")
+    friend.expect_exact("[/red]Ann")
+    assert "\x1b[36m" in friend.before
+    for child in (host, friend):
+        child.expect("Your move")
+        child.send("auto\r")
+    for child in (friend, host):
+        child.expect("Game over")
+        assert exit_status(child) == 0
+
+
+def test_a_host_fills_up_with_bots(server, piped):
+    run = piped(*DUEL, "--friends=1", f"--server={server.grpc_target}", typing="bots\nauto\n")
+    assert "Invite code" in run.stdout
+    assert "Game over" in run.stdout
+
+
+def test_a_private_server_dies_with_its_client(terminal):
+    host = terminal("hearts", "--friends=1")
+    host.expect(r"--server 127.0.0.1:(\d+) ")
+    address = ("127.0.0.1", int(host.match[1]))
+    host.kill(signal.SIGKILL)
+    with pytest.raises(ConnectionError):
+        for _ in range(600):
+            socket.create_connection(address).close()
+            time.sleep(0.1)
+
+
+def test_a_game_outlasts_a_crash_of_the_server(terminal, tmp_path):
+    with Server(data_dir=tmp_path / "data") as own:
+        child = terminal(*ONE_DEAL, f"--server={own.grpc_target}")
+        assert not play_by_reading_the_screen(child, moves=3)
+        child.expect("Play 1 of")
+        own.kill()
+        child.expect("Trying again")
+        child.send("auto\r")
+        own.start()
+        child.expect("Game over")
+        assert exit_status(child) == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["skat"], "Choose hearts or shithead"),
+        (["hearts", "-o", "target=5"], "target_score"),
+        (["hearts", "-o", "target_score=many"], "a number from 1 to 500"),
+        (["hearts", "--preset=nope"], "nope"),
+        (["hearts", "--friends=4"], "--seats"),
+        (["--join=00000000"], "table"),
+        (["--resume"], "no such unfinished game"),
+    ],
+)
+def test_a_bad_wish_gets_one_line(arguments, cause, server, piped, tmp_path):
+    run = piped(*arguments, f"--server={server.grpc_target}")
+    assert run.returncode == 1
+    (line,) = run.stderr.splitlines()
+    assert cause in line
+    assert saved_games(tmp_path) == []
+
+
+def test_a_server_that_is_not_there_is_named(piped):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        run = piped("hearts", f"--server={address}")
+    assert run.returncode == 1
+    assert f"No service from {address}" in run.stderr
+
+
+def test_the_other_commands_do_not_load_the_terminal():
+    script = "import sys, upcard_service.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "upcard_service.cli.play" in loaded
+    assert not [
+        name for name in loaded if name.startswith(("prompt_toolkit", "upcard_service.term"))
+    ]
