@@ -127,8 +127,11 @@ class SqliteStore:
     async def read_log(self, code: str, start: int, count: int) -> LogPage:
         def read() -> LogPage:
             record = self._record(code)
-            query = "SELECT entry FROM log WHERE code = ? AND position >= ? ORDER BY position"
-            rows = self._db.execute(f"{query} LIMIT ?", (code, start, count)).fetchall()
+            rows = self._db.execute(
+                "SELECT CAST(entry AS BLOB) FROM log WHERE code = ? AND position >= ? "
+                "ORDER BY position LIMIT ?",
+                (code, start, count),
+            )
             return LogPage(record, [entry for (entry,) in rows] if record else [])
 
         return await self._run(read)
@@ -264,6 +267,7 @@ class SqliteStore:
 
     async def raise_counter(self, name: str, at_least: int, lifetime_ms: int) -> int:
         def lift() -> int:
+            self._db.execute("DELETE FROM counters WHERE name = ? AND expires <= ?", (name, _now()))
             self._db.execute(
                 "INSERT INTO counters VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE "
                 "SET value = max(value, excluded.value), expires = excluded.expires",

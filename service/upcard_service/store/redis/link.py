@@ -13,6 +13,7 @@ from upcard_service.store.outage import Outage
 
 Command: TypeAlias = tuple[bytes | str | int, ...]
 Dial: TypeAlias = Callable[[], Awaitable[AbstractConnection]]
+IsOutdated: TypeAlias = Callable[[AbstractConnection], bool]
 
 # Its stub takes only tuples of one item.
 pack_command: Final = cast(Callable[[Command], bytes], hiredis.pack_command)
@@ -30,8 +31,9 @@ class _Pending(NamedTuple):
 class Link:
     """Never repeats a command. What arrives during one round trip goes out in the next."""
 
-    def __init__(self, dial: Dial, wait_replicas: int) -> None:
+    def __init__(self, dial: Dial, is_outdated: IsOutdated, wait_replicas: int) -> None:
         self._dial = dial
+        self._is_outdated = is_outdated
         self._wait_replicas = wait_replicas
         self._connection: AbstractConnection | None = None
         self._loop = asyncio.get_running_loop()
@@ -79,6 +81,8 @@ class Link:
                     pending.reply.set_result(reply)
 
     async def _exchange(self, batch: list[_Pending]) -> list[Any]:
+        if self._connection and self._is_outdated(self._connection):
+            await self._hang_up()
         connection = self._connection = self._connection or await self._dial()
         packed = [pending.packed for pending in batch]
         # WAIT covers only its own connection's writes, so it travels with them.

@@ -78,6 +78,10 @@ class RedisStore:
         self._wakeups = Wakeups(
             self._topology, self._origin, lambda channel: on_wake(channel.rpartition(":")[2])
         )
+        await self._check_server()
+        await self._topology.open()
+
+    async def _check_server(self) -> None:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 info = await self._info()
@@ -89,6 +93,8 @@ class RedisStore:
             return
         if int(info.get("redis_version", "7").partition(".")[0]) < 7:
             raise StartupError(f"--redis-url: Redis {info['redis_version']} is older than 7.0")
+        if "sentinel_masters" in info:
+            raise StartupError("--redis-url: this is a sentinel: use redis+sentinel://")
         clustered = info.get("cluster_enabled")
         if clustered and (clustered == "1") != (self._mode == "cluster"):
             advice = "is a cluster: use" if clustered == "1" else "is no cluster: don't use"
@@ -122,7 +128,9 @@ class RedisStore:
         return record
 
     async def read_log(self, code: str, start: int, count: int) -> LogPage:
-        return LogPage(*await self._run(_READ_LOG, table_keys(code)[:2], start, start + count - 1))
+        # To Redis, 0 to -1 is the whole list.
+        span = (start, start + count - 1) if count else (1, 0)
+        return LogPage(*await self._run(_READ_LOG, table_keys(code)[:2], *span))
 
     async def commit(self, write: Write) -> Conflict | None:
         code, expected, record, entry, lifetime_ms, due, outbox = write

@@ -5,6 +5,7 @@ put the commands of unrelated calls, and the WAIT that covers them, on one conne
 """
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from typing import Any, Final
 
@@ -13,7 +14,7 @@ from redis.asyncio.retry import Retry
 from redis.asyncio.sentinel import Sentinel
 from redis.backoff import NoBackoff
 from redis.crc import key_slot
-from redis.exceptions import AskError, MovedError
+from redis.exceptions import AskError, MovedError, RedisError
 
 from upcard_service.background import Tasks
 from upcard_service.errors import StoreUnavailable
@@ -21,6 +22,7 @@ from upcard_service.store.redis.address import Node, RedisAddress
 from upcard_service.store.redis.link import TIMEOUT_SECONDS, Command, Link
 
 _PLAIN: Final[dict[str, Any]] = {"protocol": 2, "retry": Retry(NoBackoff(), 0)}
+_ASK_SENTINELS_SECONDS: Final = 0.25
 
 
 class Standalone:
@@ -28,6 +30,14 @@ class Standalone:
         self._address = address
         self._wait_replicas = wait_replicas
         self._links: dict[Node, Link] = {}
+        self._tasks = Tasks()
+
+    async def open(self) -> None:
+        """Never fails: Redis may simply be starting too."""
+
+    def is_outdated(self, connection: AbstractConnection) -> bool:
+        """Whether its node is known to have been replaced, though it may still answer."""
+        return False
 
     def node_of(self, key: str) -> Node:
         return self._address.nodes[0]
@@ -48,12 +58,14 @@ class Standalone:
         return connection
 
     async def close(self) -> None:
+        await self._tasks.close()
         for link in list(self._links.values()):
             await link.close()
 
     def _link(self, node: Node) -> Link:
         if node not in self._links:
-            self._links[node] = Link(partial(self.dial, node), self._wait_replicas)
+            dial = partial(self.dial, node)
+            self._links[node] = Link(dial, self.is_outdated, self._wait_replicas)
         return self._links[node]
 
 
@@ -68,9 +80,26 @@ class Sentinels(Standalone):
         self._sentinels: Any = Sentinel(
             address.nodes, sentinel_kwargs={**_PLAIN, **address.sentinel_login, **tls, **patience}
         )
+        self._primary: Node = ("", 0)
+
+    async def open(self) -> None:
+        # A replaced primary takes writes for ten seconds more, and they are all lost.
+        self._tasks.repeat(self._check_primary, _ASK_SENTINELS_SECONDS)
+
+    def is_outdated(self, connection: Any) -> bool:
+        return (connection.host, connection.port) != self._primary
 
     async def dial(self, node: Node) -> AbstractConnection:
-        return await super().dial(await self._sentinels.discover_master(self._address.primary_name))
+        return await super().dial(await self._find_primary())
+
+    async def _find_primary(self) -> Node:
+        self._primary = await self._sentinels.discover_master(self._address.primary_name)
+        return self._primary
+
+    async def _check_primary(self) -> None:
+        # While no sentinel answers, the last known primary is the best guess.
+        with suppress(RedisError):
+            await self._find_primary()
 
     async def close(self) -> None:
         await super().close()
@@ -85,28 +114,32 @@ class Cluster(Standalone):
         super().__init__(address, wait_replicas)
         self._owners = [address.nodes[0]] * 16384
         self._known = set(address.nodes)
-        self._tasks = Tasks()
+
+    async def open(self) -> None:
+        # Otherwise the first calls would fail if the URL's first node is down.
+        await self._learn_slots()
 
     def node_of(self, key: str) -> Node:
         return self._owners[key_slot(key.encode())]
 
     async def send(self, key: str, command: Command, durable: bool) -> Any:
         deadline = asyncio.get_running_loop().time() + TIMEOUT_SECONDS
-        reply = await self._link(self.node_of(key)).send(command, durable)
+        node = self.node_of(key)
+        reply = await self._link(node).send(command, durable)
         if isinstance(reply, AskError):
             try:
                 async with asyncio.timeout_at(deadline):
-                    reply = await self._follow(reply, command, durable)
+                    reply = await self._follow(node, reply, command, durable)
             except TimeoutError:
                 reply = StoreUnavailable("a redirection took too long")
         if isinstance(reply, StoreUnavailable):
             self._learn_slots_soon()
         return reply
 
-    async def _follow(self, redirection: AskError, command: Command, durable: bool) -> Any:
-        reply: Any = redirection
+    async def _follow(self, node: Node, reply: Any, command: Command, durable: bool) -> Any:
         for _ in range(4):
-            node = (reply.host, reply.port)
+            # A cluster that knows no address of its own redirects to a bare port.
+            node = (reply.host or node[0], reply.port)
             if isinstance(reply, MovedError):
                 self._owners[reply.slot_id] = node
                 self._learn_slots_soon()
@@ -120,6 +153,8 @@ class Cluster(Standalone):
     def _learn_slots_soon(self) -> None:
         if not self._tasks:
             self._tasks.spawn(self._learn_slots())
+            # Keeps an outage from turning into a stream of questions.
+            self._tasks.spawn(asyncio.sleep(0.2))
 
     async def _learn_slots(self) -> None:
         async def ask(node: Node) -> tuple[Node, Any]:
@@ -130,8 +165,6 @@ class Cluster(Standalone):
             if isinstance(ranges, list) and ranges:
                 await self._adopt(asked, ranges)
                 break
-        # Keeps an outage from turning into a stream of questions.
-        await asyncio.sleep(0.2)
 
     async def _adopt(self, asked: Node, ranges: list[Any]) -> None:
         self._known = set(self._address.nodes)
@@ -144,10 +177,6 @@ class Cluster(Standalone):
             # Replies come in order, so after this one no call still waits for the link.
             await link.send(("PING",))
             await link.close()
-
-    async def close(self) -> None:
-        await self._tasks.close()
-        await super().close()
 
 
 def topology_for(address: RedisAddress, wait_replicas: int) -> Standalone:

@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import structlog
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError
+from redis.exceptions import NoPermissionError, RedisError
 
 from upcard_service.background import Tasks
 from upcard_service.store.redis.address import Node
@@ -52,6 +52,10 @@ class Wakeups:
                 await self._receive(connection, subscriber)
             finally:
                 await connection.disconnect(nowait=True)
+        except NoPermissionError as error:
+            # Streams still work, seconds late, so nothing else would show the mistake.
+            log.warning("redis_refused_subscription", cause=str(error))
+            await asyncio.sleep(30)
         except Exception as error:
             log.debug("subscription_lost", cause=f"{type(error).__name__}: {error}")
         await asyncio.sleep(0.25)
@@ -69,6 +73,8 @@ class Wakeups:
                 while True:
                     message: Any = await connection.read_response()
                     if message == b"PONG" or message[0] == b"pong":
+                        if self._topology.is_outdated(connection):
+                            return
                         silence.reschedule(loop.time() + 3 * _PING_SECONDS)
                     elif message[0] == b"sunsubscribe":
                         subscriber.confirm_removal(message[1].decode())

@@ -1,0 +1,43 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.support.redis_setups import RedisCluster, RedisStandalone
+from upcard_service.config import Settings
+from upcard_service.store.connect import store_for
+
+BACKENDS = {
+    "redis": RedisStandalone,
+    "cluster": RedisCluster,
+    "valkey": lambda: RedisStandalone(program="valkey-server"),
+}
+
+
+@pytest.fixture(
+    scope="module",
+    params=["sqlite", "redis", "cluster", pytest.param("valkey", marks=pytest.mark.slow)],
+)
+def backend(request):
+    """A Redis set-up, or None for SQLite."""
+    if request.param == "sqlite":
+        yield None
+    else:
+        with BACKENDS[request.param]() as setup:
+            yield setup
+
+
+@pytest.fixture
+async def open_store(tmp_path):
+    """Opens a store as a replica would. Its `woken` queue gets the codes of its wake-ups."""
+    async with AsyncExitStack() as stack:
+
+        async def open_one(setup, **settings):
+            where = {"redis_url": setup.url} if setup else {"data_dir": tmp_path}
+            store = store_for(Settings(**where | settings))
+            store.woken = asyncio.Queue()
+            await store.open(store.woken.put_nowait)
+            stack.push_async_callback(store.close)
+            return store
+
+        yield open_one
