@@ -25,6 +25,7 @@ npm             npm           nodejs             node
 promtool        prometheus    -                  prometheus
 redis-server    redis-server  redis-server       redis
 shellcheck      shellcheck    shellcheck         shellcheck
+traefik         -             traefik            traefik
 valkey-server   -             valkey-server      valkey
 TABLE
 }

@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
+from upcard_service.errors import StartupError
+
 if TYPE_CHECKING:
     from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace.export import SpanExporter
@@ -64,12 +66,15 @@ class Tracing:
 
 
 def configure_tracing() -> Tracing | None:
-    """Raises ``ValueError`` for an exporter or a protocol that is not installed."""
+    """Raises ``StartupError`` if the variables cannot be followed."""
     if _variable("OTEL_SDK_DISABLED") == "true":
         return None
     asked = _variable("OTEL_TRACES_EXPORTER") or ("otlp" if _otlp_variable("ENDPOINT") else "none")
     names = sorted({name.strip() for name in asked.split(",")} - {"none", ""})
-    return Tracing([_exporter(name) for name in names]) if names else None
+    try:
+        return Tracing([_exporter(name) for name in names]) if names else None
+    except (ValueError, OSError) as error:
+        raise StartupError(f"OTEL_* variables: {error}") from None
 
 
 def _variable(name: str) -> str:
@@ -87,7 +92,7 @@ def _exporter(name: str) -> SpanExporter:
 
         return ConsoleSpanExporter()
     if name != "otlp":
-        raise ValueError(f"OTEL_TRACES_EXPORTER must be otlp, console or none, not {name!r}")
+        raise StartupError("OTEL_TRACES_EXPORTER: must be otlp, console or none")
     protocol = _otlp_variable("PROTOCOL") or "http/protobuf"
     if protocol == "grpc":
         from opentelemetry.exporter.otlp.proto.grpc import trace_exporter as over_grpc
@@ -97,7 +102,7 @@ def _exporter(name: str) -> SpanExporter:
         from opentelemetry.exporter.otlp.proto.http import trace_exporter as over_http
 
         return over_http.OTLPSpanExporter()
-    raise ValueError(f"OTEL_EXPORTER_OTLP_PROTOCOL must be grpc or http/protobuf, not {protocol!r}")
+    raise StartupError("OTEL_EXPORTER_OTLP_PROTOCOL: must be grpc or http/protobuf")
 
 
 def _resource() -> Resource:
