@@ -8,11 +8,12 @@ import typer
 
 from upcard_service.cli.play import play
 from upcard_service.cli.serve import serve
+from upcard_service.cli.simulate import simulate
 from upcard_service.cli.verify import verify
 
 # A pretty traceback would print local variables, which can hold tokens and cards.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, play, verify):
+for command in (serve, play, simulate, verify):
     app.command()(command)
 
 
