@@ -1,6 +1,7 @@
 """Games to run a suite over: every preset and seat count, and random house rules."""
 
 import json
+from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -70,12 +71,12 @@ def random_value(option, rng):
 def random_setup(game, number):
     name = f"{game.id}-random-{number}"
     rng = Random(name)
+    seat_count = game.all_seat_counts[number % len(game.all_seat_counts)]
     while True:
-        try:
+        with suppress(RulesError):
             rules = game.rules(**{each.name: random_value(each, rng) for each in game.options})
-        except RulesError:
-            continue
-        return setup(name, game, rules, rng.choice(game.seat_counts(rules)))
+            game.check_seat_count(rules, seat_count)
+            return setup(name, game, rules, seat_count)
 
 
 def random_setups(numbers):

@@ -9,6 +9,7 @@ import pytest
 from upcard_engine.actions import Action, Verb
 from upcard_engine.bots import random_bot
 from upcard_engine.estimates import estimate, estimate_share
+from upcard_engine.game import EndReason
 from upcard_engine.hearts import HEARTS
 from upcard_engine.options import RulesError
 from upcard_engine.shithead import SHITHEAD
@@ -69,12 +70,16 @@ def test_the_seed_decides_the_report():
 
 
 def test_stalemates_are_counted():
-    def stubborn(view, legal, rng):
-        return first_offer(view, legal[::-1], rng)
+    reasons = []
 
-    rules = SHITHEAD.rules(voluntary_pick_up=True, stalemate_moves=20)
-    report = simulate(SHITHEAD, rules, lineup(stubborn, "ab"), 4)
-    assert report.stalemate_share.mean == 1
+    def outcome(state):
+        reasons.append(SHITHEAD.outcome(state).reason)
+        return SHITHEAD.outcome(state)
+
+    game = dataclasses.replace(SHITHEAD, outcome=outcome)
+    report = simulate(game, game.rules(stalemate_moves=60), lineup(random_bot, "ab"), 10)
+    assert set(reasons) == {EndReason.STALEMATE, EndReason.PLAYED_OUT}
+    assert report.stalemate_share.mean == pytest.approx(reasons.count(EndReason.STALEMATE) / 20)
     assert report.bots["a"].points_per_deal is None
 
 
