@@ -7,6 +7,7 @@ plays it. This adds what a move costs.
 import argparse
 import math
 import statistics
+import sys
 import time
 from collections.abc import Sequence
 from random import Random
@@ -16,10 +17,12 @@ from upcard_engine.actions import Action, LegalAction
 from upcard_engine.bots import Level, bot
 from upcard_engine.shithead import SHITHEAD
 from upcard_engine.shithead.view import View
-from upcard_engine.simulation import simulate
+from upcard_engine.simulation import MIN_SAMPLES, Match
+
+INTERIM_SECONDS: Final = 60
 
 
-class Match(NamedTuple):
+class Pairing(NamedTuple):
     preset: str
     levels: tuple[str, ...]
     games: int
@@ -27,18 +30,17 @@ class Match(NamedTuple):
 
 MATCHES: Final = {
     "standard-random": [
-        Match(preset, ("standard", "random"), 4_000) for preset in SHITHEAD.presets
+        Pairing(preset, ("standard", "random"), 4_000) for preset in SHITHEAD.presets
     ],
     "stalemates": [
-        Match(preset, ("standard",) * seats, 1_000 * seats)
+        Pairing(preset, ("standard",) * seats, 1_000 * seats)
         for preset in SHITHEAD.presets
         for seats in SHITHEAD.all_seat_counts
     ],
-    "strong-standard": [Match("standard", ("strong", "standard"), 1_000)],
+    "strong-standard": [Pairing("standard", ("strong", "standard"), 1_000)],
     "strong-elsewhere": [
-        Match("classic", ("strong", "standard"), 200),
-        Match("standard", ("strong", "standard", "standard", "standard"), 200),
-        Match("standard", ("strong", "random"), 200),
+        Pairing("classic", ("strong", "standard"), 200),
+        Pairing("standard", ("strong", "standard", "standard", "standard"), 200),
     ],
 }
 
@@ -57,12 +59,20 @@ class Timed:
         return action
 
 
-def run(match: Match, seed: int) -> None:
-    bots = {level: Timed(level) for level in match.levels}
-    lineup = [(level, bots[level]) for level in match.levels]
-    samples = max(2, math.ceil(match.games / len(lineup)))
-    report = simulate(SHITHEAD, SHITHEAD.rules(match.preset), lineup, samples, seed=seed)
-    print(f"{match.preset} rules, {' '.join(match.levels)}: {report.games} games, seed {seed}")
+def run(pairing: Pairing, seed: int) -> None:
+    preset, levels, games = pairing
+    bots = {level: Timed(level) for level in levels}
+    match = Match(SHITHEAD, SHITHEAD.rules(preset), [(each, bots[each]) for each in levels], seed)
+    last_shown = time.monotonic()
+    while match.samples < max(MIN_SAMPLES, math.ceil(games / len(levels))):
+        match.play_sample()
+        if match.samples >= MIN_SAMPLES and time.monotonic() > last_shown + INTERIM_SECONDS:
+            so_far, last_shown = match.report(), time.monotonic()
+            wins = so_far.bots[levels[0]].win_rate
+            print(f"after {so_far.games} games, {levels[0]} wins {wins:.1%}", file=sys.stderr)
+
+    report = match.report()
+    print(f"{preset} rules, {' '.join(levels)}: {report.games} games, seed {seed}")
     for level, timed in bots.items():
         figures = report.bots[level]
         mean, p99 = statistics.fmean(timed.seconds), statistics.quantiles(timed.seconds, n=100)[-1]
@@ -82,8 +92,8 @@ def main() -> None:
     if unknown := [name for name in arguments.matches if name not in MATCHES]:
         parser.error(f"there is no match {unknown[0]}; choose from {', '.join(MATCHES)}")
     for name in arguments.matches or MATCHES:
-        for match in MATCHES[name]:
-            run(match._replace(games=arguments.games or match.games), arguments.seed)
+        for pairing in MATCHES[name]:
+            run(pairing._replace(games=arguments.games or pairing.games), arguments.seed)
 
 
 if __name__ == "__main__":
