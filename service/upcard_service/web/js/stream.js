@@ -96,7 +96,8 @@ export class PlayStream {
   #reconnect() {
     this.#hangUp();
     if (this.#closed) return;
-    this.listener.onOnline(false);
+    // Servers end old streams on purpose, which is not worth a notice if the next one opens.
+    if (this.#failures) this.listener.onOnline(false);
     // Jitter keeps a restarted server from meeting every browser at the same instant.
     const backoff = Math.min(MAX_BACKOFF_MS, 250 * 2 ** this.#failures++);
     this.#timer = setTimeout(() => this.#connect(), backoff * (0.5 + Math.random() / 2));

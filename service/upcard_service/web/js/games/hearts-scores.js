@@ -19,7 +19,7 @@ export function scoreSheet({ hearts: view, seats }) {
   const sides = view.teamScores;
   const sheet = h(
     "table.sheet",
-    {},
+    { "data-crowded": seats.length > 5 },
     h("thead", {}, h("tr", {}, h("th", { scope: "col" }, t("scores.deal")), seats.map((seat) => h("th", { scope: "col" }, h("bdi", {}, seatName(seat)))))),
     h("tbody", {}, deals),
     h("tbody.totals", {}, row(t("scores.total"), view.scores), sides.length > 0 && row(t("scores.team"), seats.map(({ index }) => sides[index % sides.length]))),

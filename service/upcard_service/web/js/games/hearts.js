@@ -27,13 +27,17 @@ export function piles({ hearts: view, seats, mySeat }) {
 export function layout(g) {
   const { top, bottom, width: room } = g.middle;
   const crowded = g.seats.length > 5;
-  const width = Math.min(g.big * 0.86, (bottom - top) / CARD_RATIO / (crowded ? 2.6 : 2.1), room / (crowded ? 4 : 3.1));
+  const width = Math.min(g.big * 0.86, (bottom - top) / CARD_RATIO / (crowded ? 2.6 : 2.1), room / (crowded ? 3.9 : 3.1));
   const centre = { x: g.width / 2, y: (top + bottom) / 2, width };
-  const reachX = Math.min((room - width) / 2, width * (crowded ? 2.5 : 1.15));
-  const reachY = Math.min((bottom - top - width * CARD_RATIO) / 2 - 4, width * (crowded ? 1.7 : 0.76));
+  const reachX = Math.min((room - width) / 2 - 8, width * (crowded ? 3.6 : 1.15));
+  const reachY = Math.min((bottom - top - width * CARD_RATIO) / 2 - 4, width * (crowded ? 1.55 : 0.76));
+  // On a phone, a ring of many cards would cover their corners. A square has room for them.
+  const squared = (part) => (crowded && g.upright ? Math.max(-1, Math.min(1, part * Math.SQRT2)) : part);
+  // A flat ring would bunch them at its ends.
+  const evened = (part) => (crowded && !g.upright ? part * (0.3 + 0.7 * Math.abs(part)) : squared(part));
   const before = (seat) => {
     const { angle } = g.seats[seat];
-    return { x: centre.x - reachX * Math.sin(angle), y: centre.y + reachY * Math.cos(angle), width };
+    return { x: centre.x - reachX * evened(Math.sin(angle)), y: centre.y + reachY * squared(Math.cos(angle)), width };
   };
   const places = {
     deck: () => ({ ...centre, z: 100 }),

@@ -21,15 +21,15 @@ export function piles({ shithead: view, mySeat }) {
   return all;
 }
 
-/** The middle of a seat's three table cards, and their width. */
+/** The middle of a seat's three table cards, their width, and their distance in widths. */
 function rowOf(seat, g) {
   const width = seat.own ? g.big * (g.low ? 0.62 : 0.68) : g.big * (g.upright ? 0.46 : 0.52);
   const half = (width * CARD_RATIO) / 2;
-  if (seat.own) return { x: g.width / 2, y: g.middle.bottom - half - 6, width };
+  if (seat.own) return { x: g.width / 2, y: g.middle.bottom - half - 10, width, step: 1.08 };
   const aside = 66 + width * 1.6;
-  if (seat.side && !g.upright) return { x: seat.x - seat.side * aside, y: seat.y + 8, width };
-  if (g.low) return { x: seat.x + aside - 14, y: seat.y + 14, width };
-  return { x: seat.x, y: seat.y + g.plateDepth + half + 2, width };
+  if (seat.side && !g.upright) return { x: seat.x - seat.side * aside, y: seat.y + 8, width, step: 1.08 };
+  if (g.low) return { x: seat.x + aside - 14, y: seat.y + 14, width, step: 1.08 };
+  return { x: seat.x, y: seat.y + g.plateDepth + half + 4, width, step: g.upright && seat.side ? 0.86 : 1.08 };
 }
 
 function needed({ effectiveTop, mustPlayLower }) {
@@ -49,7 +49,7 @@ export function layout(g) {
   const pile = { x: g.width / 2 + width * (squeezed ? 0.28 : 0.4), y, width };
   const onTable = (seat, slot, rise) => {
     const row = rows[seat];
-    return { x: row.x + (slot - 1) * row.width * 1.08, y: row.y - rise * row.width, width: row.width };
+    return { x: row.x + (slot - 1) * row.width * row.step, y: row.y - rise * row.width, width: row.width };
   };
   const places = {
     stock: ({ index }) => ({ ...stock, x: stock.x - index * 0.12, y: y - index * 0.2, z: 100 + index, looks: [index > 0 && "flat"] }),
@@ -60,8 +60,8 @@ export function layout(g) {
       return { x, y, width, turn: askew(piece) * (out < 0 ? 12 : 3), z: 200 + index, looks: [out < -2 && "flat"] };
     },
     burned: ({ piece, index }) => ({ ...pile, y: y - width, width: width * 1.3, turn: askew(piece) * 40, z: 200 + index, looks: ["leaving", "burning"] }),
-    down: ({ seat, piece }) => ({ ...onTable(seat, piece.slot, -0.05), z: 70 }),
-    up: ({ seat, piece }) => ({ ...onTable(seat, piece.slot, 0.05), z: 80 }),
+    down: ({ seat, piece }) => ({ ...onTable(seat, piece.slot, -0.12), z: 70 + piece.slot }),
+    up: ({ seat, piece }) => ({ ...onTable(seat, piece.slot, 0.06), z: 80 + piece.slot }),
     flipped: () => ({ x: g.width / 2, y, width: width * 1.35, z: 390 }),
   };
   const below = y + (width * CARD_RATIO) / 2 + 16;
@@ -153,7 +153,7 @@ export const events = {
 export function describeSeat({ shithead: view }, { index }) {
   const { handSize, faceUp, faceDownSlots, place } = view.seats[index];
   return {
-    line: place ? t("result.place", { place }) : t("cards", { count: handSize }),
+    line: place ? t("result.place", { place }) : t("shithead.in_hand", { count: handSize }),
     out: place > 0,
     spoken: !place && t("shithead.table_cards", { cards: named(faceUp) || t("none"), count: faceDownSlots.length }),
   };

@@ -12,6 +12,7 @@ export function valueName(option, value) {
   return tOr(`choice.${value}`, String(value));
 }
 
+/** English help is the server's own description, so only other languages have these keys. */
 export const optionHelp = (option) => tOr(`help.${option.name}`, option.description);
 
 function control(option, value, onChange) {

@@ -5,19 +5,25 @@ import { CARD_RATIO } from "../art/cards.js";
 const MIN_SCALE = 0.62;
 const MIN_TOUCH_TARGET = 24;
 const MAX_HAND_ROWS = 3;
+const ALWAYS_ONE_ROW = 13;
 export const LIFT = 20;
 
 // The stage shrinks below the first size and grows above the second; between them it only reflows.
-const SIZES = { upright: [[375, 590], [500, 800]], wide: [[880, 520], [1280, 760]] };
+const SIZES = {
+  upright: [[375, 590], [500, 800]],
+  low: [[880, 520], [1280, 760]],
+  wide: [[940, 700], [1280, 760]],
+};
+const LOW_PIXELS = 500;
 
 function stageOf(pixelsWide, pixelsHigh) {
-  const upright = pixelsWide < pixelsHigh;
-  const [least, most] = SIZES[upright ? "upright" : "wide"];
+  const shape = pixelsWide < pixelsHigh ? "upright" : pixelsHigh < LOW_PIXELS ? "low" : "wide";
+  const [least, most] = SIZES[shape];
   const fit = ([width, height]) => Math.min(pixelsWide / width, pixelsHigh / height);
   const scale = Math.max(MIN_SCALE, Math.min(1, fit(least)), fit(most));
   const width = Math.max(least[0], pixelsWide / scale);
   const height = Math.max(least[1], pixelsHigh / scale);
-  return { upright, low: !upright && height < 620, scale, width, height };
+  return { shape, upright: shape === "upright", low: shape === "low", scale, width, height };
 }
 
 /** The other seats, clockwise from the viewer's left: up one side, along the top, down the other. */
@@ -41,14 +47,14 @@ function otherSeats(count, { upright, low, width }, { inset, span, top, floor })
 export function measure(pixelsWide, pixelsHigh, table, tableCards) {
   const stage = stageOf(pixelsWide, pixelsHigh);
   const { upright, low, width, height } = stage;
-  const big = upright ? Math.min(92, width / 5) : Math.min(120, Math.max(92, height * 0.155));
-  const handTop = height - (low ? big : big * CARD_RATIO + 16);
+  const big = upright ? Math.min(92, width / 5.2) : Math.min(120, Math.max(92, height * 0.152));
+  const handTop = height - (low ? big : big * CARD_RATIO + (upright ? 16 : 28));
   const span = upright ? width : Math.min(width - 16, Math.max(1080, height * 1.6));
   const bar = { width: Math.min(width - 20, 820), height: upright ? 80 : 48 };
   Object.assign(bar, { x: (width - bar.width) / 2, y: handTop - LIFT - 4 - bar.height });
 
   const top = upright ? 74 : low ? 52 : 72;
-  const inset = upright ? (tableCards ? 62 : 46) : 66;
+  const inset = upright ? (tableCards ? big * 0.75 : 46) : 66;
   const rail = upright ? 5 : inset - 10;
   const felt = { x: (width - span) / 2 + rail, y: top - 10, width: span - 2 * rail };
   felt.height = handTop + big * 0.75 - felt.y;
@@ -69,12 +75,12 @@ export function measure(pixelsWide, pixelsHigh, table, tableCards) {
 /** The nearest seat's hand: one fan, or rows that slide off the bottom edge if it is too large. */
 function ownHand(count, g) {
   const room = Math.min(g.width - (g.upright ? 16 : 120), 1000) - g.big;
-  const perRowAtMost = Math.floor((room * Math.min(1, g.scale)) / MIN_TOUCH_TARGET) + 1;
+  const perRowAtMost = Math.max(ALWAYS_ONE_ROW, Math.floor((room * Math.min(1, g.scale)) / MIN_TOUCH_TARGET) + 1);
   const rows = Math.min(MAX_HAND_ROWS, Math.ceil(count / perRowAtMost));
   const perRow = Math.ceil(count / rows);
   const rowHeight = (g.height - g.handTop) / rows;
   const step = Math.min(g.big * (count > 6 ? 0.54 : 0.8), room / Math.max(1, perRow - 1));
-  const bend = rows > 1 ? 0 : g.upright ? 1 / 2600 : 1 / 3400;
+  const bend = rows > 1 ? 0 : g.upright ? 1 / 3000 : 1 / 4200;
   return Array.from({ length: count }, (_, index) => {
     const row = Math.floor(index / perRow);
     const inRow = Math.min(perRow, count - row * perRow);

@@ -44,7 +44,7 @@ export class Stage {
     const { clientWidth, clientHeight } = this.element;
     const g = (this.geometry = measure(clientWidth, clientHeight, table, this.game.tableCards));
     this.layout = this.game.layout(g);
-    this.surface.dataset.shape = g.upright ? "upright" : g.low ? "low" : "wide";
+    this.surface.dataset.shape = g.shape;
     setStyles(this.surface, { width: `${g.width}px`, height: `${g.height}px`, zoom: g.scale, "--middle": `${this.layout.centre.y}px` });
     putBox(this.#felt, g.felt);
     putBox(this.#bar, g.bar);

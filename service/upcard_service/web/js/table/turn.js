@@ -86,8 +86,9 @@ export class Turn {
 
   buttons() {
     const { choice } = this;
+    // With its decision on it, a button never passes for an earlier turn's, which `fill` would keep.
     const button = (id, label, action, enabled = true) =>
-      h("button.primary", { id, disabled: !enabled, onclick: () => this.#act(action()) }, label);
+      h("button.primary", { id, "data-decision": this.decision, disabled: !enabled, onclick: () => this.#act(action()) }, label);
     const confirm = (family, cards, enabled) =>
       button(`do-${family.verb}`, tOr(`verb.${family.verb}`, family.verb), () => ({ verb: family.verb, cards: cards() }), enabled);
 
