@@ -4,19 +4,24 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
 import pytest
+from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.support.servers import PATIENCE_SECONDS, ROOT, tool
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the session: Playwright's event loop would be in the way of other modules' tests.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=tool("chromium"))
 
 
 @pytest.fixture
-def rest(server):
-    """A REST client with a new guest's token."""
-    with httpx.Client(base_url=server.http_url, timeout=60, trust_env=False) as client:
-        token = client.post("/v1/guests", json={"displayName": "Ada"}).json()["token"]
-        client.headers["authorization"] = f"Bearer {token}"
-        yield client
+def page(browser):
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as opened:
+        opened.set_default_timeout(PATIENCE_SECONDS * 1000)
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.clients.conftest import ROOT
 from tests.clients.cutting_proxy import CuttingProxy
+from tests.support.servers import ROOT
 
 
 def assert_plays_both_games(command, proxy, cwd=None):

@@ -50,7 +50,7 @@ async def serve_rest(gateway: Gateway, scope: Scope, receive: Receive, send: Sen
         return
     headers = replies.headers_of(scope)
     try:
-        body = await _body(receive) if method.http_verb == "post" else b""
+        body = await read_body(receive) if method.http_verb == "post" else b""
     except ClientDisconnect:
         return
     call = gateway.call(method, _REST, JSON, headers, lambda: replies.peer_of(scope))
@@ -74,7 +74,7 @@ def no_route(path: str, allowed: str = "") -> UpcardError:
     return UpcardError("ROUTE_NOT_FOUND", message)
 
 
-async def _body(receive: Receive) -> bytes | UpcardError:
+async def read_body(receive: Receive) -> bytes | UpcardError:
     body: bytes = b""
     try:
         async with asyncio.timeout(_SECONDS_FOR_BODY):

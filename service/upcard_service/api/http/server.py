@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from upcard_service.api.contract import MOST_REQUEST_BYTES
 from upcard_service.api.gateway import Gateway
 from upcard_service.api.http.ageing import CloseOldConnections
+from upcard_service.api.http.connect import CONNECT_ROUTES, STATUS_HEADERS, serve_connect
 from upcard_service.api.http.pages import pages
 from upcard_service.api.http.rest import serve_rest
 from upcard_service.api.http.websocket import serve_websocket
@@ -39,7 +40,7 @@ class HttpServer:
             allow_origin_regex=_LOOPBACK_ORIGIN if "localhost" in settings.cors_origins else None,
             allow_methods=["GET", "POST"],
             allow_headers=["*"],
-            expose_headers=["retry-after", "x-request-id"],
+            expose_headers=["retry-after", "x-request-id", *STATUS_HEADERS],
             max_age=7200,
         )
         if settings.max_connection_seconds:
@@ -81,5 +82,7 @@ class HttpServer:
             await serve_websocket(self._gateway, scope, receive, send)
         elif scope["path"].startswith("/v1/"):
             await serve_rest(self._gateway, scope, receive, send)
+        elif scope["path"] in CONNECT_ROUTES:
+            await serve_connect(self._gateway, scope, receive, send)
         else:
             await self._pages(scope, receive, send)
