@@ -4,8 +4,9 @@
 BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-SLOW_TEST_TOOLS := redis-server valkey-server chromium node npm curl git haproxy buildah \
-	debootstrap etcd kube-apiserver kubectl traefik docker-compose promtool actionlint shellcheck
+SLOW_TEST_TOOLS := redis-server redis-cli valkey-server chromium node npm curl git haproxy \
+	buildah debootstrap etcd kube-apiserver kubectl traefik docker-compose promtool \
+	actionlint shellcheck
 
 .PHONY: help run test test-all lint protos constraints faults bench
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: tools/need.sh PROGRAM...
-# Install each program that is neither on the PATH nor in .tools/bin, and say where it comes from.
+# Install each program that the PATH and .tools/bin lack, and say where it comes from.
 set -eu
 tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
 PATH="$tools/bin:$PATH"
@@ -19,10 +19,12 @@ etcd            -             etcd               etcd
 git             git           git                git
 haproxy         haproxy       -                  haproxy
 kube-apiserver  -             kubernetes-server  -
-kubectl         -             kubernetes-client  kubernetes-cli
+kubectl         -             kubernetes-client  -
+make            make          make               -
 node            nodejs        nodejs             node
 npm             npm           nodejs             node
 promtool        prometheus    -                  prometheus
+redis-cli       redis-tools   redis-server       redis
 redis-server    redis-server  redis-server       redis
 shellcheck      shellcheck    shellcheck         shellcheck
 traefik         -             traefik            traefik
@@ -32,6 +34,15 @@ TABLE
 
 have() {
     command -v "$1" >/dev/null 2>&1
+}
+
+usable() {
+    have "$program" || return
+    case $program in
+    # One from elsewhere may not suit the tests' API server, or be a wrapper that calls a cluster.
+    kubectl) [ -x "$tools/bin/kubectl" ] ;;
+    redis-server) ! redis-server --version | grep -q ' v=[1-6]\.' ;;
+    esac
 }
 
 fail() {
@@ -68,6 +79,10 @@ install() {
 $(packages "$program")
 ROW
     [ -n "$debian" ] || fail "No package is listed for $program: add a row to tools/need.sh."
+    if have "$program"; then
+        echo "$(command -v "$program") will not do: it is too old, or not the tests' own."
+        debian=-
+    fi
     solver=$(command -v micromamba || command -v mamba || command -v conda || true)
     if [ "$debian" != - ] && have apt-get && [ "$(id -u)" = 0 ]; then
         from_debian
@@ -85,6 +100,7 @@ ROW
 }
 
 for program; do
-    have "$program" || link_from /usr/sbin || install
-    have "$program" || link_from /usr/sbin || fail "The package did not bring $program."
+    usable || link_from /usr/sbin || install
+    hash -r
+    usable || link_from /usr/sbin || fail "The package brought no $program that will do."
 done
