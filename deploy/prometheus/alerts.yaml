@@ -1,0 +1,83 @@
+# Example rules. docs/monitoring.md says what each alert means and what to do.
+groups:
+  - name: upcard
+    rules:
+      - alert: UpcardDown
+        expr: absent(up{job="upcard"} == 1)
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: No replica answers on its metrics port.}
+
+      - alert: UpcardStoreFailing
+        expr: sum(rate(upcard_store_failures_total[2m])) > 0
+        for: 3m
+        labels: {severity: critical}
+        annotations: {summary: The store does not confirm reads or writes.}
+
+      # Streams are left out: they end with UNAVAILABLE whenever they age or a replica drains.
+      - alert: UpcardCallsFailing
+        expr: |
+          sum(rate(upcard_calls_total{method!~"WatchTable|Play", code=~"INTERNAL|UNAVAILABLE|DATA_LOSS"}[5m]))
+            / sum(rate(upcard_calls_total{method!~"WatchTable|Play"}[5m])) > 0.01
+        for: 10m
+        labels: {severity: critical}
+        annotations: {summary: Over 1% of calls fail through no fault of the caller.}
+
+      - alert: UpcardRefusingCalls
+        expr: |
+          sum(rate(upcard_calls_total{code="RESOURCE_EXHAUSTED"}[5m]))
+            / sum(rate(upcard_calls_total[5m])) > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: Over 5% of calls meet a rate limit or an overloaded replica.}
+
+      - alert: UpcardMovesSlow
+        expr: |
+          histogram_quantile(0.99,
+            sum by (le) (rate(upcard_call_seconds_bucket{method=~"ApplyAction|PlayAct"}[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: One move in 100 takes over 250 ms.}
+
+      - alert: UpcardStoreSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(upcard_store_seconds_bucket[5m]))) > 0.1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: One round trip to the store in 100 takes over 100 ms.}
+
+      - alert: UpcardTimersLate
+        expr: histogram_quantile(0.99, sum by (le) (rate(upcard_timer_lag_seconds_bucket[5m]))) > 2.5
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: Deadlines and bot moves fire over 2.5 s late.}
+
+      - alert: UpcardBotsFallingBack
+        expr: sum(rate(upcard_bot_fallbacks_total[5m])) > 0.1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: The standard bot is standing in for strong bots.}
+
+      # The wait lets a rolling upgrade across a format change finish.
+      - alert: UpcardTablesUnreadable
+        expr: sum(increase(upcard_unreadable_tables_total[15m])) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "Tables are damaged, or in a newer format than a replica reads."}
+
+      - alert: UpcardWebhooksFailing
+        expr: |
+          sum(rate(upcard_webhooks_total{result="failed"}[15m]))
+            / sum(rate(upcard_webhooks_total{result=~"failed|delivered"}[15m])) > 0.5
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: Most webhook attempts fail.}
+
+      # A labelled counter appears with its first count, which increase() does not see.
+      - alert: UpcardWebhooksDropped
+        expr: |
+          sum(
+            upcard_webhooks_total{result="dropped"} unless upcard_webhooks_total offset 15m
+            or increase(upcard_webhooks_total{result="dropped"}[15m])
+          ) > 0
+        labels: {severity: critical}
+        annotations: {summary: Webhooks were given up and will not be sent.}

@@ -1,0 +1,93 @@
+"""Each example alert stays quiet on a healthy service and fires on its own fault."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from tests.deploy.programs import run
+from tests.support.servers import ROOT
+
+RULES_FILE = ROOT / "deploy/prometheus/alerts.yaml"
+RULES = {
+    rule["alert"]: rule for rule in yaml.safe_load(RULES_FILE.read_text())["groups"][0]["rules"]
+}
+
+
+def per_minute(count):
+    return f"0+{count}x60"
+
+
+def histogram(name, bound, quick, slow, labels=""):
+    """Each minute ``quick`` observations take under 1 ms, and ``slow`` ones exceed ``bound``."""
+    counts = {"0.001": quick, bound: quick, "60": quick + slow, "+Inf": quick + slow}
+    return {f'{name}_bucket{{{labels}le="{le}"}}': per_minute(n) for le, n in counts.items()}
+
+
+HEALTHY = {
+    'up{job="upcard",pod="a"}': "1+0x60",
+    'up{job="upcard",pod="b"}': "0+0x60",
+    'upcard_calls_total{method="ApplyAction",code="OK"}': per_minute(1000),
+    'upcard_calls_total{method="ApplyAction",code="FAILED_PRECONDITION"}': per_minute(200),
+    'upcard_calls_total{method="ApplyAction",code="RESOURCE_EXHAUSTED"}': per_minute(10),
+    'upcard_calls_total{method="WatchTable",code="UNAVAILABLE"}': per_minute(200),
+    # A failover, and an upgrade across a format change.
+    "upcard_store_failures_total": "0+0x37 50+0x22",
+    "upcard_unreadable_tables_total": "0+0x20 0+9x5 45+0x33",
+    "upcard_bot_fallbacks_total": per_minute(1),
+    'upcard_webhooks_total{result="delivered"}': per_minute(50),
+    'upcard_webhooks_total{result="failed"}': per_minute(5),
+    'upcard_webhooks_total{result="dropped",pod="long ago"}': "3+0x60",
+    **histogram("upcard_call_seconds", "0.25", 1000, 5, 'method="ApplyAction",'),
+    **histogram("upcard_store_seconds", "0.1", 1000, 5),
+    **histogram("upcard_timer_lag_seconds", "2.5", 1000, 5),
+}
+FAULTS = [
+    (None, {}),
+    ("UpcardDown", {'up{job="upcard",pod="a"}': "1+0x30 0+0x29"}),
+    ("UpcardDown", {'up{job="upcard",pod="a"}': "1+0x30 stale"}),
+    ("UpcardStoreFailing", {"upcard_store_failures_total": per_minute(20)}),
+    ("UpcardCallsFailing", {'upcard_calls_total{method="GetTable",code="INTERNAL"}': "0+20x60"}),
+    (
+        "UpcardRefusingCalls",
+        {'upcard_calls_total{method="CreateGuest",code="RESOURCE_EXHAUSTED"}': per_minute(100)},
+    ),
+    ("UpcardMovesSlow", histogram("upcard_call_seconds", "0.25", 1000, 50, 'method="PlayAct",')),
+    ("UpcardStoreSlow", histogram("upcard_store_seconds", "0.1", 1000, 20)),
+    ("UpcardTimersLate", histogram("upcard_timer_lag_seconds", "2.5", 1000, 20)),
+    ("UpcardBotsFallingBack", {"upcard_bot_fallbacks_total": per_minute(30)}),
+    # One damaged table, whose timer is tried every ten minutes.
+    ("UpcardTablesUnreadable", {"upcard_unreadable_tables_total": "0+0x9 1+0x9 2+0x9 3+0x9 4+0x9"}),
+    ("UpcardWebhooksFailing", {'upcard_webhooks_total{result="failed"}': per_minute(60)}),
+    ("UpcardWebhooksDropped", {'upcard_webhooks_total{result="dropped"}': "_x35 1+0x24"}),
+    ("UpcardWebhooksDropped", {'upcard_webhooks_total{result="dropped"}': "1+0x35 2+0x24"}),
+]
+
+
+def expectation(name, fires):
+    rule = RULES[name]
+    alert = {"exp_labels": rule["labels"], "exp_annotations": rule["annotations"]}
+    return {"alertname": name, "eval_time": "45m", "exp_alerts": [alert] if fires else []}
+
+
+@pytest.mark.slow
+def test_prometheus_accepts_the_rules():
+    assert f"{len(RULES)} rules found" in run("promtool", "check", "rules", RULES_FILE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("alert", "fault"), FAULTS, ids=[str(alert) for alert, _ in FAULTS])
+def test_a_fault_fires_its_alert_and_no_other(alert, fault, tmp_path):
+    series = [{"series": name, "values": values} for name, values in (HEALTHY | fault).items()]
+    expected = [expectation(name, fires=name == alert) for name in RULES]
+    case = {"interval": "1m", "input_series": series, "alert_rule_test": expected}
+    suite = tmp_path / "suite.json"
+    suite.write_text(json.dumps({"rule_files": [str(RULES_FILE)], "tests": [case]}))
+    assert "SUCCESS" in run("promtool", "test", "rules", suite)
+
+
+def test_every_alert_has_a_fault_here_and_a_row_in_the_manual():
+    assert {alert for alert, _ in FAULTS if alert} == set(RULES)
+    manual = (ROOT / "docs/monitoring.md").read_text()
+    assert set(re.findall(r"^\| `(Upcard\w+)`", manual, re.MULTILINE)) == set(RULES)
