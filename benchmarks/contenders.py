@@ -29,14 +29,13 @@ class Contender:
     seat: type[Seat]
     servers: Sequence[Server]
 
-    def tickets(self, tables: int, deals: int) -> list[list[Ticket]]:
+    def tickets(self, tables: int, deals: int, **settings: str) -> list[list[Ticket]]:
         first = self.servers[0]
         if isinstance(first, Peer):
             return [lobby.peer_table(first, deals) for _ in range(tables)]
         assert isinstance(first, Upcard)
-        return self.seated(
-            [lobby.upcard_table(first, lobby.hearts_of(deals)) for _ in range(tables)]
-        )
+        request = lobby.hearts_of(deals) | settings
+        return self.seated([lobby.upcard_table(first, request) for _ in range(tables)])
 
     def seated(self, tables: list[list[Ticket]]) -> list[list[Ticket]]:
         port = "http_port" if self.seat is JsonSeat else "grpc_port"
@@ -49,9 +48,8 @@ class Contender:
             tickets = self.tickets(lab.size.tables, deals)
             play.play_flat_out(poller, play.sit_down(poller, self.seat, tickets))
 
-    def play_games(self, lab: Lab) -> dict[str, float]:
+    def play_games(self, lab: Lab, deals: int) -> dict[str, float]:
         """The standard workload: whole games, flat out."""
-        deals = lab.size.deals
         each = 52 * deals if isinstance(self.servers[0], Peer) else lobby.hearts_moves(deals)
         return self.play_flat_out(lab, self.tickets(lab.size.tables, deals), each, to_the_end=True)
 
@@ -69,7 +67,7 @@ class Contender:
         moves = math.ceil(rate * seconds)
         # Quick tables take more than their share when the server falls behind.
         deals = max(lab.size.deals, math.ceil(1.5 * moves / lab.size.tables / 52))
-        tickets = self.tickets(lab.size.tables, deals)
+        tickets = self.tickets(lab.size.tables, deals, **lobby.PATIENT)
         with Poller() as poller, committing(self.servers, moves):
             tables = play.sit_down(poller, self.seat, tickets)
             with lab.meter(self.servers) as cost:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -15,6 +15,8 @@ from benchmarks.servers import Redis, Server, Upcard
 
 # Each measure of a row, with one value for each round.
 Series: TypeAlias = dict[str, list[float]]
+# The rows of an experiment, by name, in the batches in which they end.
+Rows: TypeAlias = Generator[dict[str, Series], None, None]
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,17 @@ class Size:
     tables: int = 32
     deals: int = 10
     # Node's compiler needs a few thousand moves before the peer is at its best.
-    warm_up_deals: int = 3
+    warm_up_deals: int = 5
     latency_seconds: float = 6.0
-    curve_seconds: float = 2.0
+    curve_seconds: float = 1.5
+    bot_tables: int = 16
     stored_tables: int = 100_000
     late_deal: int = 100
     watchers: int = 10_000
     # The server visits every watched table once in this time.
     idle_seconds: float = 4.0
-    engine_games: int = 200
+    finished_games: int = 6
+    engine_games: int = 500
 
 
 QUICK = Size(

@@ -8,6 +8,8 @@ from benchmarks.load.seats import Ticket
 from benchmarks.servers import Peer, Upcard
 
 SEATS: Final = 4
+# For tables that are left unfinished: on autoplay they would disturb later measurements.
+PATIENT: Final = {"turn_timeout": "86400s"}
 
 
 def hearts_of(deals: int, **options: object) -> dict[str, Any]:

@@ -1,28 +1,27 @@
-"""Fills the marked parts of docs/performance.md from the results."""
+"""Fills docs/performance.md from the published results: ``python -m benchmarks.page``."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Final
 
 from benchmarks import report, sizing
 from benchmarks.errors import BenchmarkError
-from benchmarks.results import Results
+from benchmarks.results import PUBLISHED, Results, load
+from benchmarks.rows import ROWS
+from benchmarks.servers import ROOT
 
-_FEWEST_ROUNDS: Final = 3
+PAGE: Final = ROOT / "docs" / "performance.md"
 _PLOT: Final = "images/latency.svg"
+_PARTS: Final = ("figures", "hardware", "costs", "latency", "plot", "sizing")
+_NOT_MEASURED: Final = "Not measured yet."
 
 
 def write(results: Results, page: Path) -> None:
-    if not results:
-        raise BenchmarkError("there are no results: run the benchmark first")
-    for name, row in results.items():
-        if row["size"]["rounds"] < _FEWEST_ROUNDS:
-            raise BenchmarkError(f"{name} has fewer than {_FEWEST_ROUNDS} rounds: run it again")
-    parts = {"figures": report.figures(results), "hardware": _hardware(results)}
-    if costs := _costs(results):
-        parts["costs"] = costs
-    if "latency" in results or "thinking" in results:
-        parts["latency"] = _latency(results)
+    parts = dict.fromkeys(_PARTS, "")
+    if results:
+        parts |= {"figures": _figures(results), "hardware": _hardware(results)}
+        parts |= {"costs": _costs(results), "latency": _latency(results)}
     if all(row in results for row in sizing.NEEDED_ROWS):
         parts["sizing"] = sizing.estimate(results)
     if "curve" in results:
@@ -31,13 +30,18 @@ def write(results: Results, page: Path) -> None:
 
         plot.draw(results["curve"]["medians"], page.parent / _PLOT)
         parts["plot"] = f"![Latency against load, for Upcard and boardgame.io]({_PLOT})"
-    text = page.read_text()
+    text = page.read_text(encoding="utf-8")
     for name, part in parts.items():
         marked = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", text, re.DOTALL)
         if not marked:
             raise BenchmarkError(f"{page.name} has lost its <!-- {name} --> markers")
-        text = f"{text[: marked.start(1)]}\n{part}\n\n{text[marked.end(1) :]}"
-    page.write_text(text)
+        text = f"{text[: marked.start(1)]}\n{part or _NOT_MEASURED}\n\n{text[marked.end(1) :]}"
+    page.write_text(text, encoding="utf-8")
+
+
+def _figures(results: Results) -> str:
+    missing = ", ".join(f"`{row}`" for row in ROWS if row not in results)
+    return report.figures(results) + (f"\n\nNot measured: {missing}." if missing else "")
 
 
 def _hardware(results: Results) -> str:
@@ -46,7 +50,7 @@ def _hardware(results: Results) -> str:
     for name, row in results.items():
         text = (
             f"{row['machine']['hardware']}; {row['machine']['software']}. Measured on"
-            f" {row['date']}, in {row['size']['rounds']} rounds."
+            f" {row['date']} at commit `{row['commit']}`, in {row['size']['rounds']} rounds."
         )
         runs.setdefault(text, []).append(f"`{name}`")
     paragraphs = [
@@ -86,6 +90,8 @@ def _latency(results: Results) -> str:
         for row, name, title in cases
         if row in results
     ]
+    if not lines:
+        return ""
     text = report.markdown_table(("", "median latency (ms)", "generator's p99 lag (ms)"), lines)
     if "thinking" in results:
         moves, fallbacks, seconds = (
@@ -93,7 +99,18 @@ def _latency(results: Results) -> str:
             for key in ("bot_moves", "bot_fallbacks", "thinking_seconds")
         )
         text += (
-            f"\n\nIn a round, the strong bots thought for {seconds:.1f} s of CPU. Of their"
+            f"\n\nIn the median round, the strong bots thought for {seconds:.1f} s of CPU. Of their"
             f" {moves:.0f} moves, {fallbacks:.0f} fell back to the standard bot."
         )
     return text
+
+
+def main() -> None:
+    try:
+        write(load(PUBLISHED), PAGE)
+    except BenchmarkError as error:
+        sys.exit(f"Cannot write the page: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -67,15 +67,17 @@ def _latency(row: dict[str, Any]) -> Iterator[Line]:
     for name, title in (("grpc", "gRPC"), ("websocket", "WebSocket with JSON")):
         measure = f"p99 from a move to its last watcher at {load}, {title}, against boardgame.io"
         line, ratio = _p99(row, f"{measure} (ms)", name, "peer")
-        if name == "grpc":
-            verdict = _verdict(ratio <= 1, ratio <= 0.5)
-            line = line._replace(must="at most 1x", aim="0.5x", verdict=verdict)
-        yield line
+        verdict = _verdict(ratio <= 1, ratio <= 0.5)
+        yield line._replace(must="at most 1x", aim="0.5x", verdict=verdict)
 
 
 def _thinking(row: dict[str, Any]) -> Iterator[Line]:
     measure = "p99 of other tables beside strong bots, against beside standard bots (ms)"
-    yield _p99(row, measure, "strong", "standard")[0]
+    line, ratio = _p99(row, measure, "strong", "standard")
+    # By chance, all of three rounds are worse than all of three others only one time in twenty.
+    overlap = min(row["rounds"]["strong.p99_ms"]) <= max(row["rounds"]["standard.p99_ms"])
+    verdict = "within noise" if ratio > 1 and overlap else _verdict(ratio <= 1, False)
+    yield line._replace(must="at most 1x", verdict=verdict)
 
 
 def _engine(row: dict[str, Any]) -> Iterator[Line]:

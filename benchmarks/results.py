@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean, median
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import psutil
 
@@ -18,16 +18,21 @@ from benchmarks.servers import ROOT
 
 Results: TypeAlias = dict[str, dict[str, Any]]
 
+# Every round behind docs/performance.md, so that one row can be measured again without the rest.
+PUBLISHED: Final = ROOT / "benchmarks" / "results.json"
+
 
 def load(path: Path) -> Results:
     return json.loads(path.read_text()) if path.exists() else {}
 
 
 def save(path: Path, rows: Results) -> None:
-    path.write_text(json.dumps(load(path) | rows, indent=1) + "\n")
+    lines = [f"{json.dumps(name)}: {json.dumps(row)}" for name, row in (load(path) | rows).items()]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def row_of(lab: Lab, series: Series) -> dict[str, Any]:
+    series = {name: [round(value, 3) for value in values] for name, values in series.items()}
     return {
         "date": datetime.now(UTC).date().isoformat(),
         "commit": _output("git", "rev-parse", "--short", "HEAD"),

@@ -6,13 +6,16 @@ import resource
 import signal
 import sys
 import time
+import traceback
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Final
 
 from benchmarks import page, report, results
 from benchmarks.errors import BenchmarkError
-from benchmarks.lab import QUICK, Lab, Size
+from benchmarks.lab import QUICK, Lab, Series, Size
 from benchmarks.profiling import Profile
 from benchmarks.rows import ROWS
 from benchmarks.servers import ROOT
@@ -30,11 +33,7 @@ def _arguments() -> argparse.Namespace:
     add("--rounds", type=int, metavar="N", help="rounds to take the median of (default 3)")
     add("--profile", action="store_true", help="sample the server's stacks with py-spy")
     add("--native", action="store_true", help="profile with C and C++ frames too")
-    add(
-        "--write-docs",
-        action="store_true",
-        help="fill docs/performance.md from the saved results, after any rows that are named",
-    )
+    add("--write-docs", action="store_true", help="put the figures into docs/performance.md")
     arguments = parser.parse_args()
     arguments.profile |= arguments.native
     if unknown := [row for row in arguments.rows if row not in (*ROWS, "all")]:
@@ -43,7 +42,9 @@ def _arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if arguments.write_docs and (arguments.quick or arguments.profile):
         parser.error("--write-docs takes no figures from a quick or profiled run")
-    if "all" in arguments.rows or not (arguments.rows or arguments.write_docs):
+    if arguments.write_docs and (arguments.rounds or Size.rounds) < Size.rounds:
+        parser.error(f"--write-docs takes medians of at least {Size.rounds} rounds")
+    if "all" in arguments.rows or not arguments.rows:
         arguments.rows = list(ROWS)
     return arguments
 
@@ -57,19 +58,25 @@ def measure(lab: Lab, rows: list[str], path: Path) -> results.Results:
         started = time.monotonic()
         lab.other_load.clear()
         try:
-            series = experiment(lab, names)
+            with closing(experiment(lab, names)) as batches:
+                for batch in batches:
+                    measured |= _saved(lab, batch, path)
         except BenchmarkError as error:
             print(f"  failed: {error}", file=sys.stderr)
-            continue
-        finally:
-            gc.collect()
-        done = {name: results.row_of(lab, series[name]) for name in names}
-        results.save(path, done)
-        measured |= done
+        except Exception:
+            traceback.print_exc()
+        gc.collect()
         print(f"  took {time.monotonic() - started:.0f} s", file=sys.stderr)
-        if (load := done[names[0]]["other_load"] or 0) > _QUIET_CORES:
-            print(f"  warning: other programs kept {load:.2f} cores busy", file=sys.stderr)
     return measured
+
+
+def _saved(lab: Lab, batch: dict[str, Series], path: Path) -> results.Results:
+    done = {name: results.row_of(lab, series) for name, series in batch.items()}
+    results.save(path, done)
+    if lab.other_load and (load := fmean(lab.other_load)) > _QUIET_CORES:
+        print(f"  warning: other programs kept {load:.2f} cores busy", file=sys.stderr)
+    lab.other_load.clear()
+    return done
 
 
 def main() -> None:
@@ -77,7 +84,7 @@ def main() -> None:
     size = QUICK if arguments.quick else Size()
     size = replace(size, rounds=arguments.rounds or size.rounds)
     lab = Lab(size, Profile(arguments.native) if arguments.profile else None)
-    path = _FOLDER / ("rough.json" if arguments.quick or lab.profile else "results.json")
+    path = results.PUBLISHED if arguments.write_docs else _FOLDER / "results.json"
     _FOLDER.mkdir(parents=True, exist_ok=True)
     # Each watcher is a socket, here and in the servers, which inherit the limit.
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -93,13 +100,10 @@ def main() -> None:
         print(f"{lab.profile.summary()}\n\nStacks: {_FOLDER / 'profile.txt'}\n")
     if measured:
         print(f"{report.figures(measured)}\n\nResults: {path}")
+    if arguments.write_docs:
+        page.main()
     if failed := [row for row in arguments.rows if row not in measured]:
         sys.exit(f"Not measured: {', '.join(failed)}")
-    if arguments.write_docs:
-        try:
-            page.write(results.load(path), ROOT / "docs" / "performance.md")
-        except BenchmarkError as error:
-            sys.exit(f"Cannot write the page: {error}")
 
 
 if __name__ == "__main__":

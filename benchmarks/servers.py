@@ -1,6 +1,5 @@
 """Starts the servers on loopback, and reads what they cost from the operating system."""
 
-import http.client
 import json
 import os
 import shutil
@@ -10,7 +9,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, Final, Self
 from urllib.parse import urlsplit
@@ -41,21 +41,21 @@ def program(name: str) -> str:
     return found
 
 
-def request(port: int, path: str, body: object = None, token: str = "") -> bytes:
+def _connect(port: int) -> HTTPConnection:
+    return HTTPConnection("127.0.0.1", port, timeout=_PATIENCE_SECONDS)
+
+
+def _request(connection: HTTPConnection, path: str, body: object = None, token: str = "") -> bytes:
     """POST the body as JSON, or GET without one."""
     headers = {"content-type": "application/json"}
     if token:
         headers["authorization"] = f"Bearer {token}"
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=_PATIENCE_SECONDS)
-    try:
-        if body is None:
-            connection.request("GET", path, headers=headers)
-        else:
-            connection.request("POST", path, json.dumps(body).encode(), headers)
-        response = connection.getresponse()
-        reply = response.read()
-    finally:
-        connection.close()
+    if body is None:
+        connection.request("GET", path, headers=headers)
+    else:
+        connection.request("POST", path, json.dumps(body).encode(), headers)
+    response = connection.getresponse()
+    reply = response.read()
     if response.status != 200:
         raise BenchmarkError(f"{urlsplit(path).path} gave {response.status}: {reply[:300]!r}")
     return reply
@@ -110,10 +110,10 @@ class Server:
         except psutil.NoSuchProcess:
             return []
 
-    def cpu_seconds(self) -> float:
+    def cpu_seconds(self, only_children: bool = False) -> float:
         """User and system time of every thread and every child, living or ended."""
         total = 0.0
-        for process in self._family():
+        for process in self._family()[only_children:]:
             with suppress(psutil.NoSuchProcess):
                 total += sum(process.cpu_times()[:4])
         return total
@@ -147,12 +147,21 @@ class Upcard(Server):
         serve = (sys.executable, "-m", "upcard_service", "serve", "--redis-url", store.url)
         ports = ("--grpc-port", "0", "--http-port", "0", "--metrics-port", "0")
         super().__init__(*serve, *ports, *flags, UPCARD_RATE_LIMITS="off")
+        # Kept open: a connection for each call would use up the ports that the watchers need.
+        self._http: HTTPConnection | None = None
+
+    def __exit__(self, *error: object) -> None:
+        if self._http:
+            self._http.close()
+        super().__exit__(*error)
 
     def call(self, path: str, body: object = None, token: str = "") -> Any:
-        return json.loads(request(self.ports["http_port"], path, body, token))
+        self._http = self._http or _connect(self.ports["http_port"])
+        return json.loads(_request(self._http, path, body, token))
 
     def metric(self, name: str, **labels: str) -> int:
-        text = request(self.ports["metrics_port"], "/metrics").decode()
+        with closing(_connect(self.ports["metrics_port"])) as connection:
+            text = _request(connection, "/metrics").decode()
         return sum(
             round(sample.value)
             for family in text_string_to_metric_families(text)
@@ -171,7 +180,8 @@ class Peer(Server):
         super().__init__(program("node"), str(_PEER / "server.js"), NODE_ENV="production")
 
     def call(self, path: str, body: object = None) -> Any:
-        return json.loads(request(self.ports["http_port"], f"/games/tricks/{path}", body))
+        with closing(_connect(self.ports["http_port"])) as connection:
+            return json.loads(_request(connection, f"/games/tricks/{path}", body))
 
 
 class EmptyGrpc(Server):

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
-from benchmarks.lab import Lab, Series
+from benchmarks.lab import Lab, Rows
 from benchmarks.rows import engine, growth, latency, memory, throughput, unary
 
-Experiment: TypeAlias = Callable[[Lab, list[str]], dict[str, Series]]
+Experiment: TypeAlias = Callable[[Lab, list[str]], Rows]
 
 ROWS: Final[dict[str, Experiment]] = {
     "grpc": throughput.measure,

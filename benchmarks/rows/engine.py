@@ -1,9 +1,9 @@
 """The engine alone, against OpenSpiel."""
 
-from benchmarks.lab import Lab, Series, record
+from benchmarks.lab import Lab, Rows, Series, record
 
 
-def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure(lab: Lab, rows: list[str]) -> Rows:
     # Only this row needs OpenSpiel, which is slow to load.
     from benchmarks import engine_speed
 
@@ -12,4 +12,4 @@ def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
         speeds = engine_speed.measure(rounds=1, games=lab.size.engine_games)
         record(series, "upcard", {"rate": speeds.upcard})
         record(series, "open_spiel", {"rate": speeds.open_spiel})
-    return {"engine": series}
+    yield {"engine": series}

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from benchmarks import lobby
 from benchmarks.contenders import Contender
-from benchmarks.lab import Lab, Series, expect, record
+from benchmarks.lab import Lab, Rows, Series, expect, record
 from benchmarks.load import play
 from benchmarks.load.http2 import GrpcConnection
 from benchmarks.load.seats import GrpcSeat, Ticket
@@ -23,7 +23,7 @@ _MOVES_PER_DEAL: Final = 52
 # Without passing, every deal has the same moves. The other options keep the scores below 500.
 _LONG_GAME: Final[dict[str, Any]] = lobby.hearts_of(
     200, passing=False, jack_of_diamonds=True, no_tricks_bonus=True, moon="MOON_SHOOTER_SUBTRACTS"
-) | {"turn_timeout": "86400s", "test_deal": {"seed": lobby.seed_of(0).hex()}}
+) | {**lobby.PATIENT, "test_deal": {"seed": lobby.seed_of(0).hex()}}
 # As many as the server keeps in its cache.
 _TABLES_READ: Final = 10_000
 _BATCH: Final = 100
@@ -74,7 +74,7 @@ def _played_until(players: Contender, server: Upcard, deal: int) -> list[Ticket]
     return tickets[0]
 
 
-def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure(lab: Lab, rows: list[str]) -> Rows:
     series: Series = {}
     with (
         Redis() as empty_store,
@@ -99,4 +99,4 @@ def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
             for players, store, original in cases:
                 tickets = _copies(store, original, lab.size.tables)
                 record(series, players.name, players.play_flat_out(lab, tickets, _MOVES_PER_DEAL))
-    return {"growth": series}
+    yield {"growth": series}

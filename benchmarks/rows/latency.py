@@ -9,7 +9,7 @@ from typing import Final
 from benchmarks import lobby
 from benchmarks.contenders import Contender
 from benchmarks.errors import BenchmarkError
-from benchmarks.lab import Lab, Series, record
+from benchmarks.lab import Lab, Rows, Series, record
 from benchmarks.load.seats import GrpcSeat, JsonSeat, PeerSeat
 from benchmarks.servers import Peer, Redis, Upcard, wait_for
 
@@ -17,12 +17,10 @@ from benchmarks.servers import Peer, Redis, Upcard, wait_for
 _CURVE_LOADS: Final = (25, 50, 70, 85, 100, 130, 170, 220)
 # A server is past its limit where the median move waits this long.
 _SWAMPED_MS: Final = 50
-# With the default pause of 0.6 s, their strong bots ask for about one core.
-_BOT_TABLES: Final = 16
 _BOT_DELAY_SECONDS: Final = 0.6
 
 
-def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure(lab: Lab, rows: list[str]) -> Rows:
     with Peer() as node, Redis() as store, Upcard(store) as server:
         peer = Contender("peer", PeerSeat, [node])
         grpc = Contender("grpc", GrpcSeat, [server])
@@ -30,17 +28,15 @@ def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
         peer.warm_up(lab)
         grpc.warm_up(lab)
         if not lab.peer_top_rate:
-            rates = [peer.play_games(lab)["wall_rate"] for _ in range(lab.size.rounds)]
-            lab.peer_top_rate = median(rates)
-        results = {}
+            games = [peer.play_games(lab, lab.size.deals) for _ in range(lab.size.rounds)]
+            lab.peer_top_rate = median(game["wall_rate"] for game in games)
         if "latency" in rows:
             websocket.warm_up(lab)
-            results["latency"] = _at_half_load(lab, [peer, grpc, websocket])
+            yield {"latency": _at_half_load(lab, [peer, grpc, websocket])}
         if "curve" in rows:
-            results["curve"] = _curve(lab, [peer, grpc])
+            yield {"curve": _curve(lab, [peer, grpc])}
         if "thinking" in rows:
-            results["thinking"] = _beside_bots(lab, grpc, server)
-    return results
+            yield {"thinking": _beside_bots(lab, grpc, server)}
 
 
 def _at_half_load(lab: Lab, contenders: list[Contender]) -> Series:
@@ -73,12 +69,12 @@ def _beside_bots(lab: Lab, players: Contender, server: Upcard) -> Series:
     series: Series = {}
     for _ in range(lab.size.rounds):
         for level in ("standard", "strong"):
-            with _bots_playing(server, level):
+            with _bots_playing(server, level, lab.size.bot_tables):
                 before = _bot_counts(server)
                 values = players.play_paced(lab, lab.peer_top_rate / 2, lab.size.latency_seconds)
                 values |= {key: count - before[key] for key, count in _bot_counts(server).items()}
-            if values["bot_moves"] <= values["bot_fallbacks"]:
-                raise BenchmarkError(f"no {level} bot moved during the measurement")
+            if not values["bot_moves"] or (level == "strong" and not values["thinking_seconds"]):
+                raise BenchmarkError(f"the {level} bots did not play during the measurement")
             record(series, level, values)
     return series
 
@@ -87,12 +83,17 @@ def _bot_counts(server: Upcard) -> dict[str, float]:
     return {
         "bot_moves": server.metric("upcard_moves_total", cause="bot"),
         "bot_fallbacks": server.metric("upcard_bot_fallbacks_total"),
-        "thinking_seconds": server.cpu_seconds() - sum(server.process.cpu_times()[:2]),
+        "thinking_seconds": server.cpu_seconds(only_children=True),
     }
 
 
+def _own_moves(server: Upcard) -> float:
+    counts = _bot_counts(server)
+    return counts["bot_moves"] - counts["bot_fallbacks"]
+
+
 @contextmanager
-def _bots_playing(server: Upcard, level: str) -> Iterator[None]:
+def _bots_playing(server: Upcard, level: str, tables: int) -> Iterator[None]:
     """Tables of three bots and a host on autoplay, which stop when the host takes over."""
     token, paths = lobby.guest(server), []
     request = {
@@ -100,13 +101,14 @@ def _bots_playing(server: Upcard, level: str) -> Iterator[None]:
         "bots": [f"BOT_LEVEL_{level.upper()}"] * 3,
         "turn_timeout": "0s",
     }
-    for _ in range(_BOT_TABLES):
+    for _ in range(tables):
         paths.append(f"/v1/tables/{server.call('/v1/tables', request, token)['id']}")
         server.call(f"{paths[-1]}:updateSeat", {"autoplay": True}, token)
         # Out of step, as real tables are.
-        time.sleep(_BOT_DELAY_SECONDS / _BOT_TABLES)
-    # The first thoughts start the worker processes, which is no part of steady play.
-    wait_for(lambda: server.call(paths[-1], token=token)["hearts"]["trick"], "the bots to start")
+        time.sleep(_BOT_DELAY_SECONDS / tables)
+    # The first thoughts start the worker process, which is no part of steady play.
+    before = _own_moves(server)
+    wait_for(lambda: _own_moves(server) >= before + tables, "the bots to start")
     yield
     for path in paths:
         server.call(f"{path}:updateSeat", {"autoplay": False}, token)

@@ -1,23 +1,24 @@
 """The server's memory for an idle watcher, and Redis's for a finished game."""
 
+import resource
 import time
-from typing import Final
 
 from benchmarks import lobby
 from benchmarks.contenders import Contender
 from benchmarks.errors import BenchmarkError
-from benchmarks.lab import Lab, Series, expect, record
+from benchmarks.lab import Lab, Rows, Series, expect, record
 from benchmarks.load import play
 from benchmarks.load.seats import GrpcSeat, JsonSeat, Ticket
 from benchmarks.load.sockets import Poller
 from benchmarks.servers import Redis, Upcard
 
-_FINISHED_GAMES: Final = 6
 
-
-def measure_watchers(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure_watchers(lab: Lab, rows: list[str]) -> Rows:
     series: Series = {}
-    request = {"rules": {"hearts": {}}, "turn_timeout": "86400s"}
+    needed = lab.size.watchers + 500
+    if (most := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < needed:
+        raise BenchmarkError(f"the watchers need {needed} open files, but `ulimit -n` is {most}")
+    request = {"rules": {"hearts": {}}, **lobby.PATIENT}
     with Redis() as store:
         with Upcard(store) as server:
             count = lab.size.watchers // lobby.SEATS
@@ -28,7 +29,7 @@ def measure_watchers(lab: Lab, rows: list[str]) -> dict[str, Series]:
                 with Upcard(store) as server:
                     watchers = Contender(name, seat, [server])
                     record(series, name, _idle(lab, server, watchers, first, tables))
-    return {"watchers": series}
+    yield {"watchers": series}
 
 
 def _idle(
@@ -55,14 +56,15 @@ def _idle(
     }
 
 
-def measure_storage(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure_storage(lab: Lab, rows: list[str]) -> Rows:
     series: Series = {}
     with Redis() as store, Upcard(store) as server:
         players = Contender("game", GrpcSeat, [server])
         request = {"rules": {"hearts": {"target_score": 100}}}
+        games = lab.size.finished_games
         for _ in range(lab.size.rounds):
             before = _stored_bytes(store)
-            tickets = [lobby.upcard_table(server, request) for _ in range(_FINISHED_GAMES)]
+            tickets = [lobby.upcard_table(server, request) for _ in range(games)]
             with Poller() as poller:
                 tables = play.sit_down(poller, GrpcSeat, players.seated(tickets))
                 play.play_flat_out(poller, tables)
@@ -71,11 +73,11 @@ def measure_storage(lab: Lab, rows: list[str]) -> dict[str, Series]:
                 if max(scores) < 100:
                     raise BenchmarkError(f"a 100-point game ended at {scores}")
             values = {
-                "kb": (_stored_bytes(store) - before) / _FINISHED_GAMES / 1000,
-                "moves": play.work_done(tables).moves / _FINISHED_GAMES,
+                "kb": (_stored_bytes(store) - before) / games / 1000,
+                "moves": play.work_done(tables).moves / games,
             }
             record(series, players.name, values)
-    return {"storage": series}
+    yield {"storage": series}
 
 
 def _stored_bytes(store: Redis) -> int:

@@ -4,12 +4,12 @@ from contextlib import ExitStack
 from statistics import median
 
 from benchmarks.contenders import Contender
-from benchmarks.lab import Lab, Series, record
+from benchmarks.lab import Lab, Rows, Series, record
 from benchmarks.load.seats import GrpcSeat, JsonSeat, PeerSeat
 from benchmarks.servers import Peer, Redis, Upcard
 
 
-def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure(lab: Lab, rows: list[str]) -> Rows:
     series: Series = {}
     with ExitStack() as stack:
         contenders = [Contender("peer", PeerSeat, [stack.enter_context(Peer())])]
@@ -23,6 +23,6 @@ def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
             contender.warm_up(lab)
         for _ in range(lab.size.rounds):
             for contender in contenders:
-                record(series, contender.name, contender.play_games(lab))
+                record(series, contender.name, contender.play_games(lab, lab.size.deals))
     lab.peer_top_rate = median(series["peer.wall_rate"])
-    return dict.fromkeys(rows, series)
+    yield dict.fromkeys(rows, series)

@@ -2,12 +2,13 @@
 
 from collections import deque
 from functools import partial
-from typing import NamedTuple
+from itertools import count
+from typing import Final, NamedTuple
 
 from benchmarks import lobby
 from benchmarks.contenders import Contender
 from benchmarks.errors import BenchmarkError
-from benchmarks.lab import Lab, Series, committing, expect, record
+from benchmarks.lab import Lab, Rows, Series, committing, expect, record
 from benchmarks.load.http2 import GrpcConnection
 from benchmarks.load.seats import Ticket, UnarySeat
 from benchmarks.load.sockets import Poller
@@ -16,6 +17,9 @@ from upcard.v1 import event_pb2, table_service_pb2
 from upcard_engine.actions import Action
 from upcard_engine.hearts import HEARTS
 from upcard_engine.shuffle import Deals
+
+# The row with watchers is the slowest, and has no target.
+_MOST_WATCHED_DEALS: Final = 2
 
 
 class _Game(NamedTuple):
@@ -75,20 +79,23 @@ def _call(lab: Lab, server: Server, games: list[_Game], counts: bool) -> dict[st
     return cost.per_move(moves)
 
 
-def measure(lab: Lab, rows: list[str]) -> dict[str, Series]:
+def measure(lab: Lab, rows: list[str]) -> Rows:
     series: Series = {}
     size = lab.size
+    # No deal comes twice, or the server would find its views in a cache.
+    seeds = count()
     with EmptyGrpc() as empty, Redis() as store, Upcard(store, "--allow-test-deals") as server:
         watched = Contender("unary-watched", UnarySeat, [server])
-        games = [_scripted_game(server, number, 1) for number in range(size.tables)]
+        games = [_scripted_game(server, next(seeds), 1) for _ in range(size.tables)]
         _call(lab, empty, games, counts=False)
         _call(lab, server, games, counts=False)
         for _ in range(size.rounds):
-            games = [_scripted_game(server, number, size.deals) for number in range(size.tables)]
+            games = [_scripted_game(server, next(seeds), size.deals) for _ in range(size.tables)]
             expect("moves scripted", len(games[0].calls), lobby.hearts_moves(size.deals))
             record(series, "empty", _call(lab, empty, games, counts=True))
             if "unary" in rows:
                 record(series, "unary", _call(lab, server, games, counts=True))
             if watched.name in rows:
-                record(series, watched.name, watched.play_games(lab))
-    return dict.fromkeys(rows, series)
+                deals = min(size.deals, _MOST_WATCHED_DEALS)
+                record(series, watched.name, watched.play_games(lab, deals))
+    yield dict.fromkeys(rows, series)

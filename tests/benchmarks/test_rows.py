@@ -1,0 +1,110 @@
+"""Each row, tiny, against the real servers. The counts are checked, and never the speeds."""
+
+import re
+import shutil
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+
+from benchmarks import page, results, run
+from benchmarks.lab import Lab, Size
+from benchmarks.rows import ROWS
+
+pytestmark = pytest.mark.slow
+
+TINY = Size(
+    rounds=1,
+    tables=3,
+    deals=1,
+    warm_up_deals=1,
+    latency_seconds=1.5,
+    curve_seconds=0.05,
+    bot_tables=4,
+    stored_tables=150,
+    late_deal=3,
+    watchers=40,
+    idle_seconds=0.2,
+    finished_games=1,
+    engine_games=2,
+)
+CARDS = 3 * 52
+PASSES = 3 * 4
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("benchmarks") / "results.json"
+    others = set(psutil.Process().children())
+    run.measure(Lab(TINY), list(ROWS), path)
+    assert set(psutil.Process().children()) <= others
+    return results.load(path)
+
+
+def test_every_row_is_saved(saved):
+    assert list(saved) == list(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("row", "name", "moves"),
+    [
+        ("grpc", "peer", CARDS),
+        ("grpc", "grpc", CARDS + PASSES),
+        ("websocket", "websocket", CARDS + PASSES),
+        ("unary-watched", "unary-watched", CARDS + PASSES),
+        ("growth", "first", CARDS),
+        ("growth", "stored", CARDS),
+        ("growth", "late", CARDS),
+    ],
+)
+def test_every_seat_gets_a_view_of_every_move(saved, row, name, moves):
+    medians = saved[row]["medians"]
+    assert (medians[f"{name}.moves"], medians[f"{name}.views"]) == (moves, 4 * moves)
+
+
+@pytest.mark.parametrize(
+    ("row", "name"), [("replicas", "replicas"), ("unary", "unary"), ("unary", "empty")]
+)
+def test_whole_games_are_played(saved, row, name):
+    assert saved[row]["medians"][f"{name}.moves"] == CARDS + PASSES
+
+
+def test_paced_rows_offer_every_server_half_the_peers_top_rate(saved):
+    half = saved["grpc"]["medians"]["peer.wall_rate"] / 2
+    for row, names in (
+        ("latency", ("peer", "grpc", "websocket")),
+        ("curve", ("peer@25", "grpc@25")),
+        ("thinking", ("standard", "strong")),
+    ):
+        rate, seconds = (half / 2, TINY.curve_seconds) if row == "curve" else (half, 1.5)
+        medians = saved[row]["medians"]
+        for name in names:
+            assert medians[f"{name}.offered_rate"] == pytest.approx(rate, abs=0.01)
+            assert medians[f"{name}.moves"] == pytest.approx(rate * seconds + 0.5, abs=0.52)
+            assert 0 < medians[f"{name}.p50_ms"] <= medians[f"{name}.p99_ms"]
+
+
+def test_only_strong_bots_think_in_a_worker(saved):
+    medians = saved["thinking"]["medians"]
+    assert medians["standard.bot_moves"] > 0
+    assert medians["strong.bot_moves"] > 0
+    assert medians["standard.thinking_seconds"] == 0 < medians["strong.thinking_seconds"]
+
+
+def test_memory_is_divided_by_what_was_there(saved):
+    watchers, storage = saved["watchers"]["medians"], saved["storage"]["medians"]
+    assert watchers["grpc.watchers"] == watchers["websocket.watchers"] == 40
+    # 100 points take at least four deals, and a move's log entry is more than ten bytes.
+    assert storage["game.moves"] >= 4 * 52
+    assert storage["game.kb"] * 1000 > 10 * storage["game.moves"]
+
+
+def test_the_results_fill_the_whole_page(saved, tmp_path):
+    copy = shutil.copy(page.PAGE, tmp_path / "performance.md")
+    page.write(saved, copy)
+    text = copy.read_text(encoding="utf-8")
+    assert "Not measured" not in text
+    figures = text.partition("<!-- /figures -->")[0]
+    assert set(re.findall(r"^\| `([\w-]+)` \|", figures, re.MULTILINE)) == set(ROWS) - {"curve"}
+    plot = ElementTree.parse(tmp_path / re.search(r"!\[.*\]\((.*)\)", text)[1])
+    assert {"Upcard, gRPC: p99", "boardgame.io: p99"} <= set(plot.getroot().itertext())
