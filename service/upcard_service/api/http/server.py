@@ -15,6 +15,7 @@ from upcard_service.api.gateway import Gateway
 from upcard_service.api.http.ageing import CloseOldConnections
 from upcard_service.api.http.connect import CONNECT_ROUTES, STATUS_HEADERS, serve_connect
 from upcard_service.api.http.pages import pages
+from upcard_service.api.http.protocol import HttpProtocol
 from upcard_service.api.http.rest import serve_rest
 from upcard_service.api.http.websocket import serve_websocket
 from upcard_service.config import Settings
@@ -48,7 +49,7 @@ class HttpServer:
         config = uvicorn.Config(
             app,
             interface="asgi3",
-            http="httptools",
+            http=HttpProtocol,
             ws="websockets-sansio",
             ws_max_size=MOST_REQUEST_BYTES,
             # Compression costs more CPU than a move, and memory for every connection.
