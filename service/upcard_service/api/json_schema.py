@@ -143,4 +143,5 @@ def _choices(message: Descriptor) -> Iterator[str]:
         # An `optional` field is a oneof of one.
         if len(oneof.fields) > 1:
             names = ", ".join(f"`{field.json_name}`" for field in oneof.fields)
-            yield f"At most one of {names} is set: {comment(oneof.full_name)}"
+            meaning, required, _ = comment(oneof.full_name).partition(" Required.")
+            yield f"{'Exactly' if required else 'At most'} one of {names} is set: {meaning}"

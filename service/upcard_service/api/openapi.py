@@ -152,10 +152,19 @@ def _parameters(
 def _success(method: MethodDescriptor, schemas: Schemas) -> Schema:
     reply = schemas.of_message(method.output_type)
     if method.server_streaming:
-        # OpenAPI 3.1 has no way to describe a stream's items, hence the extension.
-        stream = {"schema": {"type": "string"}, "x-dataSchema": reply}
-        return {"description": _EVENT_STREAM, "content": {"text/event-stream": stream}}
+        return {"description": _EVENT_STREAM, "content": {"text/event-stream": _events(reply)}}
     return {"description": comment(method.output_type.full_name), "content": _json(reply)}
+
+
+def _events(message: Schema) -> Schema:
+    """OpenAPI 3.1 can't describe a stream's items, so tools take its schema for one event's."""
+    text = {"type": "string"}
+    data = text | {
+        "contentMediaType": "application/json",
+        "contentSchema": {"oneOf": [message, reference("ErrorReply")]},
+    }
+    properties = {"id": text, "event": text, "data": data}
+    return {"schema": {"type": "object", "properties": properties, "required": ["data"]}}
 
 
 def _error_schemas() -> dict[str, Schema]:

@@ -29,7 +29,7 @@ function shapes(api, operation) {
   const replies = Object.entries(operation.responses).map(([status, reply]) => {
     const { description, content } = resolve(api, reply);
     const [media] = Object.values(content);
-    const schema = media["x-dataSchema"] ?? media.schema;
+    const schema = media.schema.properties?.data.contentSchema ?? media.schema;
     const type = element("span", { className: "type" }, typeName(schema));
     return expandable(api, element("code", {}, status), schema, type, prose(description));
   });
