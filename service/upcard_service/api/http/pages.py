@@ -23,7 +23,8 @@ _WEB: Final = Path(__file__).parents[2] / "web"
 _HEADERS: Final = {
     "content-security-policy": (
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'"
+        "form-action 'self'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'; trusted-types artwork"
     ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "no-referrer",

@@ -34,7 +34,6 @@ function picture(rank, suit) {
 
 const faces = new Map();
 
-/** A card's face. It is inline SVG because the content security policy allows no data: image. */
 export function cardFace(card) {
   const key = `${language()} ${card}`;
   if (!faces.has(key)) faces.set(key, drawing("0 0 200 280", picture(...card)));

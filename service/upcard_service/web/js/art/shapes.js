@@ -49,9 +49,13 @@ export function letter(name, x, y, scale, ink) {
 /** A drawing and its copy upside down, as on a double-headed card of 200 by 280. */
 export const bothWays = (half) => `${half}<g transform="rotate(180 100 140)">${half}</g>`;
 
+// The content security policy lets no string become markup, except through this one policy.
+const rules = { createHTML: (markup) => markup };
+const artwork = window.trustedTypes?.createPolicy("artwork", rules) ?? rules;
+
 /** An SVG element. `shapes` is markup, so it must come from the files in this folder alone. */
 export function drawing(viewBox, shapes) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${viewBox}" aria-hidden="true"
     stroke-linecap="round" stroke-linejoin="round">${shapes}</svg>`;
-  return document.adoptNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+  return document.adoptNode(new DOMParser().parseFromString(artwork.createHTML(svg), "image/svg+xml").documentElement);
 }

@@ -32,7 +32,8 @@ export class Playback {
         this.#skipIfFarBehind();
         const { event, table } = this.#queue.shift();
         if (table) this.view.settle(table);
-        else await this.#show(event);
+        // The next snapshot makes the screen right, so a failed animation must not hold it up.
+        else await this.#show(event).catch(reportError);
       }
     } finally {
       this.#running = false;

@@ -1,0 +1,21 @@
+"""Known deals, as arguments for `Visitor.sit_at`."""
+
+_PACK = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
+
+
+def _dealt_in_turn(own_cards, seats):
+    own = own_cards.split()
+    others = iter(card for card in _PACK if card not in own)
+    cards = [next(others) if seat else card for card in own for seat in range(seats)]
+    return " ".join(cards)
+
+
+def hearts(hand="2C 9C KC 4D 8D QD 3S 7S QS AS 5H TH KH", **rules):
+    """Four seats. The usual hand holds the club that opens."""
+    return {"top_cards": _dealt_in_turn(hand, 4), "rules": {"hearts": {"maxDeals": 1, **rules}}}
+
+
+def shithead(face_down="4S 6S 8S", face_up="3C 6H 8H", hand="5H 5S KS", **rules):
+    """Two seats. A face-up 3C starts."""
+    top_cards = _dealt_in_turn(f"{face_down} {face_up} {hand}", 2)
+    return {"top_cards": top_cards, "bots": 1, "rules": {"shithead": rules}}
