@@ -8,8 +8,9 @@ from upcard_service.config import Settings
 from upcard_service.store.connect import store_for
 
 BACKENDS = {
-    "redis": RedisStandalone,
-    "cluster": RedisCluster,
+    # These two run with the least rights that the manual lists.
+    "redis": lambda: RedisStandalone(login="acl"),
+    "cluster": lambda: RedisCluster(login="acl"),
     "valkey": lambda: RedisStandalone(program="valkey-server"),
 }
 

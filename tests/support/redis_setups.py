@@ -37,8 +37,9 @@ class Node(RedisServer):
     def __init__(self, setup, *args):
         port = free_port()
         super().__init__(*setup.guards(port), *args, program=setup.program, port=port)
+        # A sentinel ends a node's connections when it changes the node's role.
         self.admin = redis.Redis(
-            "127.0.0.1", port, protocol=2, retry=Retry(NoBackoff(), 0), **setup.admin_options()
+            "127.0.0.1", port, protocol=2, retry=Retry(NoBackoff(), 1), **setup.admin_options()
         )
 
     def __exit__(self, *error):

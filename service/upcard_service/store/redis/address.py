@@ -56,6 +56,8 @@ def parse_redis_url(url: str, password: str = "") -> RedisAddress:
     query = dict(parse_qsl(parts["query"] or "", keep_blank_values=True))
     if query.keys() - {*_TLS_FILES, *_SENTINEL_LOGIN}:
         raise ValueError(f"takes only these options: {', '.join(_TLS_FILES + _SENTINEL_LOGIN)}")
+    if mode != "sentinel" and query.keys() & {*_SENTINEL_LOGIN}:
+        raise ValueError("has a sentinel's login, which needs redis+sentinel")
     files = {option: query[option] for option in _TLS_FILES if option in query}
     for option, file in files.items():
         if parts["scheme"] != "rediss":
