@@ -6,6 +6,7 @@ once with that bot in each seat.
 
 import argparse
 import math
+import sys
 import time
 from collections.abc import Sequence
 from random import Random
@@ -13,6 +14,7 @@ from typing import Any, Final, NamedTuple
 
 import pyspiel
 
+from upcard_engine import simulation
 from upcard_engine.actions import Action, LegalAction, Verb
 from upcard_engine.bots import Bot, Level, bot
 from upcard_engine.cards import RANKS, SUITS, Cards, without
@@ -21,7 +23,6 @@ from upcard_engine.hearts.bots.model import CARD
 from upcard_engine.hearts.bots.sampling import Sampler
 from upcard_engine.hearts.variant import PASS_SIZE, variant_of
 from upcard_engine.hearts.view import View
-from upcard_engine.simulation import simulate
 
 SEATS: Final = 4
 RULES: Final = HEARTS.rules(max_deals=4, target_score=500)
@@ -125,9 +126,16 @@ class Timed:
 def run(match: Match, seed: int) -> None:
     bots = {name: Timed(name) for name in (match.one, match.three)}
     lineup = [(name, bots[name]) for name in (match.one, *[match.three] * 3)]
-    samples = max(2, math.ceil(match.deals / DEALS_PER_SAMPLE))
-    report = simulate(HEARTS, RULES, lineup, samples, seed=seed)
+    samples = max(simulation.MIN_SAMPLES, math.ceil(match.deals / DEALS_PER_SAMPLE))
     deals = samples * DEALS_PER_SAMPLE
+    played, reported_at = simulation.Match(HEARTS, RULES, lineup, seed), time.monotonic()
+    for done in range(1, samples + 1):
+        played.play_sample()
+        if done >= simulation.MIN_SAMPLES and time.monotonic() > reported_at + 60:
+            lead = played.report().differences[match.three, match.one].points_per_deal
+            print(f"{done * DEALS_PER_SAMPLE} of {deals} deals: lead {lead}", file=sys.stderr)
+            reported_at = time.monotonic()
+    report = played.report()
     print(f"One {match.one} against three {match.three}: {deals} deals, seed {seed}, 95% intervals")
     for name, timed in bots.items():
         cost = 1000 * timed.seconds / timed.choices

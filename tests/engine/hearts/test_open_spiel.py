@@ -25,7 +25,7 @@ SWITCHES = {
     "can_lead_hearts_instead_of_qs": "hearts_instead_of_queen",
 }
 OFFSETS = {"left": 1, "across": 2, "right": 3, "none": 0}
-ALL_BUT_ONE_PENALTY = "2H 3H 4H 5H 6H 7H 8H 9H TH JH QH KH QS".split()
+ALL_BUT_ONE_PENALTY = ["2H", "3H", "4H", "5H", "6H", "7H", "8H", "9H", "TH", "JH", "QH", "KH", "QS"]
 
 
 def spiel_game(rules):

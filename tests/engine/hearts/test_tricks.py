@@ -93,7 +93,8 @@ def test_no_heart_is_led_before_one_has_been_played():
 
 
 def test_a_discarded_heart_breaks_hearts():
-    state = play(position("AD 4H 9C", "2D 6C", "3H 7C", "4D 8C"), "AD 2D 3H 4D").state
+    start = position("AD 4H 9C", "2D 6C 2S", "3H 7C 3S", "4D 8C 4S")
+    state = play(start, "AD 2D 3H 4D").state
     assert HEARTS.view(state, None).hearts_broken
     assert playable(state) == "9C 4H"
 

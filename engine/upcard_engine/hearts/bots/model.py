@@ -18,6 +18,7 @@ CODE: Final = {card: 16 * SUITS.index(card[1]) + RANK_VALUE[card[0]] for card in
 CARD: Final = {code: card for card, code in CODE.items()}
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 QUEEN: Final = CODE["QS"]
+ACE: Final = RANK_VALUE["A"]
 
 NOBODY: Final = -1
 SEVERAL: Final = -2
@@ -71,6 +72,8 @@ class Board:
         # The one seat with penalty cards, which may yet shoot the moon; or NOBODY, or SEVERAL.
         self.taker = NOBODY
         self.penalty_tricks = 0
+        # Whether the taker has led a sure winner, which a seat that fears points seldom does.
+        self.is_bold = False
 
         self.turn = 0
         self.trick: list[int] = []
@@ -89,7 +92,7 @@ class Board:
         other.winners, other.taker, other.turn = self.winners, self.taker, self.turn
         other.best, other.best_seat = self.best, self.best_seat
         other.stake, other.penalty_stake = self.stake, self.penalty_stake
-        other.penalty_tricks = self.penalty_tricks
+        other.penalty_tricks, other.is_bold = self.penalty_tricks, self.is_bold
         return other
 
     def replay(self, tricks: Iterable[Trick], trick: tuple[Play, ...]) -> None:
@@ -99,6 +102,8 @@ class Board:
 
     def play(self, card: int) -> None:
         values, trick, seat, suit = self.values, self.trick, self.turn, card >> 4
+        if seat == self.taker and not trick and card == self.unplayed[suit][-1]:
+            self.is_bold = True
         self.unplayed[suit].remove(card)
         if values.points[card]:
             self.stake += values.points[card]

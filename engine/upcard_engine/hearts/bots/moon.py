@@ -1,11 +1,11 @@
 """Rules of thumb for shooting the moon and for stopping it."""
 
-from upcard_engine.hearts.bots.model import HEARTS, Board, Hand
+from upcard_engine.hearts.bots.model import ACE, HEARTS, Board, Hand
 from upcard_engine.hearts.bots.policy import duck
 
 # A seat that alone has taken penalty cards goes for the moon from this share of their sum,
 WORTH_SHOOTING = 0.72
-# and its opponents resist from this many tricks with penalty cards.
+# and its opponents resist from this many tricks with penalty cards, or after a bold lead.
 SUSPICIOUS_TRICKS = 2
 
 
@@ -17,8 +17,8 @@ def choose(board: Board, hand: Hand) -> int:
     is_near = board.penalties[taker] >= WORTH_SHOOTING * values.variant.penalty_sum
     if taker == board.turn:
         return shoot(board, hand) if is_near else duck(board, hand)
-    if is_near or board.penalty_tricks >= SUSPICIOUS_TRICKS:
-        return _resist(board, hand)
+    if is_near or board.is_bold or board.penalty_tricks >= SUSPICIOUS_TRICKS:
+        return resist(board, hand, taker)
     return duck(board, hand)
 
 
@@ -40,17 +40,19 @@ def shoot(board: Board, hand: Hand) -> int:
             return mine[0]
         return winners[0] if is_last else winners[-1]
 
+    no_aces = board.values.variant.rules.no_ace_leads
     masters = [
         mine
         for suit, mine in enumerate(hand)
         if mine
         and mine[-1] == board.unplayed[suit][-1]
         and not (suit == HEARTS and board.hearts_locked)
+        and not (no_aces and mine[-1] % 16 == ACE)
     ]
     return max(masters, key=len)[-1] if masters else _least_useful(board, hand)
 
 
-def _resist(board: Board, hand: Hand) -> int:
+def resist(board: Board, hand: Hand, shooter: int) -> int:
     """Get one penalty card to any other seat, and keep the high cards that can win one."""
     hearts = hand[HEARTS]
     if not board.trick:
@@ -58,8 +60,8 @@ def _resist(board: Board, hand: Hand) -> int:
             return hearts[-1]
         return duck(board, hand)
 
-    has_played = (board.turn - board.taker) % board.seat_count <= len(board.trick)
-    beaten = has_played and board.best_seat != board.taker
+    has_played = (board.turn - shooter) % board.seat_count <= len(board.trick)
+    beaten = has_played and board.best_seat != shooter
     mine = hand[board.trick[0] >> 4]
     if not mine:
         return duck(board, hand) if beaten else _least_useful(board, hand)

@@ -1,7 +1,7 @@
 """Playing an imagined deal to its end with the rules of thumb."""
 
 from upcard_engine.hearts.bots.model import CODE, NOBODY, SEVERAL, Board, Hand
-from upcard_engine.hearts.bots.moon import choose, shoot
+from upcard_engine.hearts.bots.moon import choose, resist, shoot
 from upcard_engine.hearts.scoring import NO_TRICKS_BONUS, moon_points
 
 
@@ -23,8 +23,12 @@ def play(board: Board, hands: list[Hand], card: int) -> None:
     board.play(card)
 
 
-def play_out(board: Board, hands: list[Hand], shooter: int = NOBODY) -> list[int]:
-    """Finish the deal and score it. ``shooter`` goes for the moon as long as it is possible."""
+def play_out(board: Board, hands: list[Hand], shooter: int, is_watched: bool) -> list[int]:
+    """Finish the deal and score it.
+
+    ``shooter``, unless it is NOBODY, goes for the moon as long as that is possible. If it is
+    watched, its opponents resist at once instead of when they grow suspicious.
+    """
     variant, penalty = board.values.variant, board.values.penalty
     while board.tricks_left == variant.hand_size and not variant.rules.points_on_first_trick:
         hand = hands[board.turn]
@@ -36,8 +40,12 @@ def play_out(board: Board, hands: list[Hand], shooter: int = NOBODY) -> list[int
     while board.tricks_left:
         seat = board.turn
         hand = hands[seat]
-        if seat == shooter and board.taker in (NOBODY, seat):
+        if shooter == NOBODY or board.taker not in (NOBODY, shooter):
+            card = choose(board, hand)
+        elif seat == shooter:
             card = shoot(board, hand)
+        elif is_watched and seat != board.values.partner[shooter]:
+            card = resist(board, hand, shooter)
         else:
             card = choose(board, hand)
         hand[card >> 4].remove(card)

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from functools import cache
 from math import comb
 
-from upcard_engine.hearts.bots.model import HEARTS, QUEEN, SPADES, Board, Hand
+from upcard_engine.hearts.bots.model import HEARTS, NOBODY, QUEEN, SPADES, Board, Hand
 
 # Leading, in points.
 KEEPING_THE_LEAD = -1.3
@@ -28,6 +28,9 @@ LONG_SUIT_DISCARD = 0.28
 HEART_DISCARD = 1.1
 GUARD_DISCARD = 0.03
 DEAD_SUIT = 0.21
+KEEPING_A_STOPPER = 3.5
+# A heart guards a higher one if at most this many unplayed hearts are lower.
+LOW_GUARD = 4
 
 
 @cache
@@ -159,6 +162,13 @@ def _has_exit(board: Board, hand: Hand) -> bool:
     return False
 
 
+def _is_stopper(board: Board, hearts: list[int]) -> bool:
+    """Whether the top heart would stop a moon, and low ones make it cheap to keep."""
+    left = board.unplayed[HEARTS]
+    is_guarded = len(hearts) > 2 and bisect_left(left, hearts[1]) <= LOW_GUARD
+    return is_guarded and hearts[-1] == left[-1] and board.taker in (NOBODY, board.best_seat)
+
+
 def discard(board: Board, hand: Hand) -> int:
     values, unplayed = board.values, board.unplayed
     to_partner = board.best_seat == values.partner[board.turn] >= 0
@@ -181,6 +191,7 @@ def discard(board: Board, hand: Hand) -> int:
             danger = DEAD_SUIT
         if suit == HEARTS:
             danger += -1 if to_partner else HEART_DISCARD
+            danger -= KEEPING_A_STOPPER * _is_stopper(board, mine)
         elif values.points[card]:
             danger -= 5
         elif suit == SPADES and QUEEN in left:

@@ -5,7 +5,8 @@ from random import Random
 
 from upcard_engine.actions import Reason
 from upcard_engine.cards import Card, without
-from upcard_engine.hearts.bots.model import CODE, Hand
+from upcard_engine.hearts.bots.model import CODE, NOBODY, Hand, values_of
+from upcard_engine.hearts.bots.tells import odds_of
 from upcard_engine.hearts.legality import restrictions
 from upcard_engine.hearts.tricks import Play
 from upcard_engine.hearts.variant import QUEEN, Variant
@@ -34,9 +35,9 @@ def _ruled_out(view: View, variant: Variant, tricks: list[tuple[Play, ...]]) -> 
 
 
 class Sampler:
-    """Deals the cards that a seat cannot see to the other seats."""
+    """Deals the cards that a seat cannot see to the other seats, likelier deals more often."""
 
-    def __init__(self, view: View, variant: Variant, me: int) -> None:
+    def __init__(self, view: View, variant: Variant, me: int, shooter: int = NOBODY) -> None:
         count = variant.seat_count
         tricks = [*(trick.plays for trick in view.tricks), view.trick]
         plays = [play for trick in tricks for play in trick]
@@ -60,25 +61,33 @@ class Sampler:
         self._placed = [[CODE[card] for card in cards] for cards in placed]
         self._room = [size - len(cards) for size, cards in zip(sizes, placed, strict=True)]
         open_seats = [seat for seat in range(count) if self._room[seat]]
-        self._holders: dict[int, list[int]] = {}
+        odds = odds_of(view, values_of(variant), shooter)
+        # For each card, the seats that may hold it, with their odds.
+        self._holders: dict[int, dict[int, float]] = {}
         self._free: list[int] = []
         self._bound: list[int] = []
         for card in without(variant.pack, seen):
-            holders = [seat for seat in open_seats if card not in lacks[seat]]
-            self._holders[CODE[card]] = holders
-            (self._free if holders == open_seats else self._bound).append(CODE[card])
+            code = CODE[card]
+            holders = {seat: odds[seat][code] for seat in open_seats if card not in lacks[seat]}
+            self._holders[code] = holders
+            is_free = holders == dict.fromkeys(open_seats, 1.0)
+            (self._free if is_free else self._bound).append(code)
 
     def sample(self, rng: Random) -> list[Hand]:
         random = rng.random
         room = self._room.copy()
         dealt: list[list[int]] = [[] for _ in room]
-        # Cards with the fewest possible holders go first, each to a free place taken at random.
+        # Cards with the fewest possible holders go first, each to a free place drawn by its odds.
         for card in sorted(self._bound, key=lambda card: len(self._holders[card]) + random()):
-            places = [seat for seat in self._holders[card] for _ in range(room[seat])]
-            if places:
-                seat = places[int(random() * len(places))]
-                dealt[seat].append(card)
-                room[seat] -= 1
+            holder, total = NOBODY, 0.0
+            for seat, odds in self._holders[card].items():
+                weight = odds * room[seat]
+                total += weight
+                if random() * total < weight:
+                    holder = seat
+            if holder != NOBODY:
+                dealt[holder].append(card)
+                room[holder] -= 1
             elif not self._make_room(card, dealt, room, set()):
                 raise ValueError("no deal agrees with this view")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from upcard_engine.actions import Action, LegalAction, Verb
+from upcard_engine.actions import Action, LegalAction
 from upcard_engine.cards import Card, Cards
 from upcard_engine.hearts.bots.model import CARD, CODE, Board, hand_from, values_of
 from upcard_engine.hearts.bots.moon import choose
@@ -19,13 +19,15 @@ def standard_bot(view: View, legal: Sequence[LegalAction], rng: Random) -> Actio
         return Action(verb, cards)
     board = board_of(view)
     cards = spare_partner(view, board, cards)
-    return Action(verb, tuple([CARD[code] for code in rule_of_thumb(board, verb, cards)]))
+    return Action(verb, tuple([CARD[code] for code in rule_of_thumb(view, board, cards)]))
 
 
-def rule_of_thumb(board: Board, verb: Verb, cards: Cards) -> list[int]:
-    if verb is Verb.PASS:
-        return worst_cards(board.values, hand_from(cards), PASS_SIZE)
-    return [choose(board, hand_from(cards))]
+def rule_of_thumb(view: View, board: Board, allowed: Cards) -> list[int]:
+    if view.phase is Phase.PASSING:
+        return worst_cards(board.values, hand_from(allowed), PASS_SIZE)
+    # The whole hand makes for a better choice, but the rules of thumb don't know every restriction.
+    card = choose(board, hand_from(view.hand))
+    return [card if CARD[card] in allowed else choose(board, hand_from(allowed))]
 
 
 def board_of(view: View) -> Board:

@@ -5,21 +5,22 @@ dropped, which leaves the time to the close ones.
 """
 
 import time
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, count, islice, takewhile
 from math import sqrt
 from random import Random
 from typing import Final, NamedTuple
 
-from upcard_engine.actions import Action, LegalAction, Verb
+from upcard_engine.actions import Action, LegalAction
 from upcard_engine.cards import Cards
 from upcard_engine.hearts.bots.model import CARD, HEARTS, NOBODY, Board, Hand, hand_from
+from upcard_engine.hearts.bots.moon import SUSPICIOUS_TRICKS
 from upcard_engine.hearts.bots.passing import worst_cards
 from upcard_engine.hearts.bots.playout import exchange, play, play_out
 from upcard_engine.hearts.bots.sampling import Sampler
 from upcard_engine.hearts.bots.standard import board_of, rule_of_thumb, spare_partner
 from upcard_engine.hearts.variant import PASS_SIZE
-from upcard_engine.hearts.view import View
+from upcard_engine.hearts.view import Phase, View
 
 # More guesses than this seldom change the choice.
 MAX_SAMPLES: Final = 300
@@ -27,12 +28,27 @@ _SAMPLES_BETWEEN_CUTS: Final = 8
 # A plan is dropped when it trails the best by this many standard errors.
 _CLEAR_LEAD: Final = 2.2
 # Points by which the rule of thumb starts ahead, so that a few lucky guesses don't overrule it.
-_HEAD_START: Final = 15.0
+# Luck grows with the number of tricks to come.
+_HEAD_START_PER_TRICK: Final = 3.0
+# Winning this many tricks in a row is no sign of a moon.
+_INNOCENT_RUN: Final = 2
 
 
 class Plan(NamedTuple):
     cards: tuple[int, ...]
     shoots: bool
+
+
+class Guess(NamedTuple):
+    """The hidden hands, and what the other seats have in mind."""
+
+    hands: list[Hand]
+    # Empty unless cards are being passed.
+    passes: list[list[int]]
+    # Whether they would see through a moon from the start.
+    are_alert: bool
+    # The opponent that is going for the moon, or NOBODY.
+    shooter: int
 
 
 def strong_bot(view: View, legal: Sequence[LegalAction], rng: Random, budget: float) -> Action:
@@ -52,7 +68,7 @@ def search(
     if len(cards) == 1:
         return Action(verb, cards)
     board = board_of(view)
-    plans = _plans(board, verb, spare_partner(view, board, cards))
+    plans = _plans(view, board, spare_partner(view, board, cards))
     best = _race(view, board, plans, rng, samples, out_of_time)
     return Action(verb, tuple([CARD[code] for code in best.cards]))
 
@@ -66,23 +82,19 @@ def _race(
     out_of_time: Callable[[], bool],
 ) -> Plan:
     costs: dict[Plan, list[float]] = {plan: [] for plan in plans}
+    head_start = _HEAD_START_PER_TRICK * board.tricks_left
 
     def total(plan: Plan) -> float:
-        return sum(costs[plan]) - (_HEAD_START if plan == plans[0] else 0)
+        return sum(costs[plan]) - (head_start if plan == plans[0] else 0)
 
     if len({plan.cards for plan in plans}) == 1:
         return plans[0]
-    sampler = Sampler(view, board.values.variant, board.turn)
-    for done in range(1, samples + 1):
-        hands = sampler.sample(rng)
-        passes = []
-        if len(plans[0].cards) == PASS_SIZE:
-            passes = [worst_cards(board.values, hand, PASS_SIZE) for hand in hands]
+    for done, guess in enumerate(islice(_guesses(view, board, rng), samples), start=1):
         results = []
         for plan in costs:
             if out_of_time():
                 return min(costs, key=total)
-            results.append(_cost(view, board, hands, passes, plan))
+            results.append(_cost(view, board, guess, plan))
         for so_far, result in zip(costs.values(), results, strict=True):
             so_far.append(result)
         if done % _SAMPLES_BETWEEN_CUTS == 0:
@@ -93,6 +105,32 @@ def _race(
     return min(costs, key=total)
 
 
+def _guesses(view: View, board: Board, rng: Random) -> Iterator[Guess]:
+    variant, me = board.values.variant, board.turn
+    suspect, suspicion = _suspect(view, board)
+    usual = Sampler(view, variant, me)
+    feared = Sampler(view, variant, me, suspect) if suspicion else usual
+    for number in count():
+        if number % 8 < suspicion:
+            yield Guess(feared.sample(rng), [], True, suspect)
+            continue
+        hands, passes = usual.sample(rng), []
+        if view.phase is Phase.PASSING:
+            passes = [worst_cards(board.values, hand, PASS_SIZE) for hand in hands]
+        yield Guess(hands, passes, number % 2 == 1, NOBODY)
+
+
+def _suspect(view: View, board: Board) -> tuple[int, int]:
+    """The opponent that may be going for the moon, and in how many of eight guesses it is."""
+    winners = [trick.winner for trick in reversed(view.tricks)]
+    seat = winners[0] if winners and board.taker == NOBODY else board.taker
+    if seat is None or seat < 0 or seat in (board.turn, board.values.partner[board.turn]):
+        return NOBODY, 0
+    run = len(list(takewhile(lambda winner: winner == seat, winners)))
+    signs = run + 2 * board.is_bold + 2 * (board.penalty_tricks >= SUSPICIOUS_TRICKS)
+    return seat, min(max(signs - _INNOCENT_RUN, 0), 8)
+
+
 def _trails(costs: list[float], best: list[float]) -> bool:
     gaps = [cost - other for cost, other in zip(costs, best, strict=True)]
     lead = sum(gaps)
@@ -101,18 +139,16 @@ def _trails(costs: list[float], best: list[float]) -> bool:
     return lead > _CLEAR_LEAD * sqrt(spread)
 
 
-def _cost(
-    view: View, start: Board, guess: list[Hand], passes: list[list[int]], plan: Plan
-) -> float:
+def _cost(view: View, start: Board, guess: Guess, plan: Plan) -> float:
     """The points of the seat's side less the mean of the other sides', if the guess is right."""
     me, board = start.turn, start.copy()
-    hands = [[mine.copy() for mine in hand] for hand in guess]
-    if passes:
-        passes[me] = list(plan.cards)
+    hands = [[mine.copy() for mine in hand] for hand in guess.hands]
+    if guess.passes:
+        passes = [*guess.passes[:me], list(plan.cards), *guess.passes[me + 1 :]]
         exchange(board, hands, passes, board.values.variant.pass_offset(view.pass_direction))
     else:
         play(board, hands, plan.cards[0])
-    points = play_out(board, hands, me if plan.shoots else NOBODY)
+    points = play_out(board, hands, me if plan.shoots else guess.shooter, guess.are_alert)
     partner = board.values.partner[me]
     if partner == NOBODY:
         ours, sides = points[me], len(points)
@@ -121,12 +157,12 @@ def _cost(
     return ours - (sum(points) - ours) / (sides - 1)
 
 
-def _plans(board: Board, verb: Verb, cards: Cards) -> list[Plan]:
+def _plans(view: View, board: Board, cards: Cards) -> list[Plan]:
     """The choices worth trying, with the rule of thumb's first."""
     hand = hand_from(cards)
-    usual = rule_of_thumb(board, verb, cards)
+    usual = rule_of_thumb(view, board, cards)
     plans = [Plan(tuple(sorted(usual)), False)]
-    if verb is Verb.PASS:
+    if view.phase is Phase.PASSING:
         plans += _pass_plans(board, hand)
     else:
         choices = _distinct(board, hand, usual[0])

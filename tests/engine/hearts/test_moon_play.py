@@ -1,0 +1,79 @@
+"""The bots' play for and against the moon. The strong one gets a number of guesses, not a clock."""
+
+from functools import partial
+from itertools import count, islice
+from random import Random
+
+from tests.engine.hearts.positions import dealt, position
+from upcard_engine.actions import Action, Verb
+from upcard_engine.cards import STANDARD_PACK, cards, without
+from upcard_engine.hearts import HEARTS
+from upcard_engine.hearts.bots import moon, policy, strong
+from upcard_engine.hearts.bots.model import CARD, hand_from
+from upcard_engine.hearts.bots.standard import board_of
+from upcard_engine.simulation import play_out
+
+
+def following(rule):
+    """A bot with one idea."""
+
+    def bot(view, legal, rng):
+        return Action(Verb.PLAY, (CARD[rule(board_of(view), hand_from(legal[0].cards))],))
+
+    return bot
+
+
+DUCKER, SHOOTER = following(policy.duck), following(moon.shoot)
+STANDARD, STRONG = HEARTS.standard_bot, partial(strong.search, samples=24)
+
+
+def layouts(*hands):
+    """Deals without a pass in which the first seats have these hands, and the others any."""
+    for seed in count():
+        rest = list(without(STANDARD_PACK, cards(" ".join(hands))))
+        Random(seed).shuffle(rest)
+        others = [" ".join(rest[start : start + 13]) for start in range(0, len(rest), 13)]
+        yield dealt(*hands, *others, passing=False, max_deals=1)
+
+
+def moon_of(start, bots):
+    *_, last = play_out(HEARTS, start, bots, Random(1))
+    return HEARTS.view(last.step.state, None).sheet[0].moon
+
+
+def test_the_strong_bot_shoots_the_moon_with_a_hand_that_can():
+    starts = list(islice(layouts("AC KC 3C AD 2D AS KS QS AH KH QH JH TH"), 6))
+    shots = {
+        bot: [moon_of(start, [bot, STANDARD, STANDARD, STANDARD]) for start in starts].count(0)
+        for bot in (STANDARD, STRONG)
+    }
+    assert shots[STRONG] >= 5 > shots[STANDARD]
+
+
+def test_the_strong_bot_alone_stops_a_moon_by_keeping_its_king_for_a_later_heart():
+    start = dealt(
+        "2C 3C 4C 5C 2D 3D 4D 2S 3S 4S 2H 3H KH",
+        "AC KC QC JC AD KD QD AS KS QS AH QH JH",
+        "TC 8C 6C TD 7D 6D 5D 9S 8S 7S TH 6H 4H",
+        passing=False,
+        max_deals=1,
+    )
+    assert moon_of(start, [DUCKER, SHOOTER, DUCKER, DUCKER]) == 1
+    assert moon_of(start, [STRONG, SHOOTER, DUCKER, DUCKER]) is None
+
+
+def test_both_bots_stop_most_of_the_moons_that_ducking_would_allow():
+    allowed = (each for each in layouts() if moon_of(each, [SHOOTER] + [DUCKER] * 3) == 0)
+    starts = list(islice(allowed, 8))
+    for bot in (STANDARD, STRONG):
+        shots = [moon_of(start, [SHOOTER, bot, bot, bot]) for start in starts].count(0)
+        assert shots <= 2
+
+
+def test_the_standard_bot_keeps_a_guarded_top_heart_while_a_moon_is_possible():
+    def discard(won):
+        state = position("2H 3H AH 4D 5D", trick="AC 8C 9C", won=won)
+        return STANDARD(HEARTS.view(state, 0), HEARTS.legal_actions(state, 0), Random(1)).cards
+
+    assert discard({1: "2C 3C 4C 5C"}) == ("5D",)
+    assert discard({1: "2C 3C 4C 9H", 2: "5C 6C 7C TH"}) == ("AH",)
