@@ -68,10 +68,17 @@ export const events = {
     if (cards.length) {
       narrate(t("event.received", { name: name(fromSeat), cards: listOf(cards.map(cardName)) }));
       board.move(`passed:${fromSeat}`, "received", cards);
-      yield 1300;
     }
-    board.moveAll(cards.length ? "received" : `passed:${fromSeat}`, handOf(seat));
-    yield 80;
+    board.moveAll(`passed:${fromSeat}`, handOf(seat));
+    yield 0;
+  },
+
+  // By now the other seats have taken their cards, and the player's own lie alone in the middle.
+  *turnOpened(_, { board, mySeat }) {
+    if (!board.pile("received").length) return;
+    yield 1500;
+    board.moveAll("received", handOf(mySeat));
+    yield 200;
   },
 
   *played({ seat, cards }, { board, name, narrate }) {

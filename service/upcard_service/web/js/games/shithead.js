@@ -29,7 +29,13 @@ function rowOf(seat, g) {
   const aside = 66 + width * 1.6;
   if (seat.side && !g.upright) return { x: seat.x - seat.side * aside, y: seat.y + 8, width, step: 1.08 };
   if (g.low) return { x: seat.x + aside - 14, y: seat.y + 14, width, step: 1.08 };
-  return { x: seat.x, y: seat.y + g.plateDepth + half + 4, width, step: g.upright && seat.side ? 0.86 : 1.08 };
+  const y = seat.y + g.plateDepth + half + 4;
+  if (g.upright) return { x: seat.x, y, width, step: seat.side ? 0.86 : 1.08 };
+  // A wide table is short of height, so its top seats keep their cards out of the pile's way.
+  const offset = seat.x - g.width / 2;
+  if (!offset) return { x: seat.x + aside, y: seat.y + half + 20, width, step: 1.08 };
+  const clear = Math.max(Math.abs(offset), g.big * 1.3 + width * 1.6);
+  return { x: g.width / 2 + Math.sign(offset) * clear, y, width, step: 1.08, besidePile: true };
 }
 
 function needed({ effectiveTop, mustPlayLower }) {
@@ -40,7 +46,7 @@ function needed({ effectiveTop, mustPlayLower }) {
 export function layout(g) {
   const rows = g.seats.map((seat) => rowOf(seat, g));
   const edge = (row, sign) => row.y + (sign * row.width * CARD_RATIO) / 2;
-  const top = Math.max(g.middle.top, ...rows.filter((_, seat) => g.seats[seat].side === 0).map((row) => edge(row, 1)));
+  const top = Math.max(g.middle.top, ...rows.filter((row, seat) => g.seats[seat].side === 0 && !row.besidePile).map((row) => edge(row, 1)));
   const bottom = edge(rows[g.seats.findIndex((seat) => seat.own)], -1);
   const squeezed = g.upright && g.seats.some((seat) => seat.side);
   const width = Math.min(g.big * (squeezed ? 0.66 : 0.8), (bottom - top - 44) / CARD_RATIO);
@@ -67,12 +73,13 @@ export function layout(g) {
   const below = y + (width * CARD_RATIO) / 2 + 16;
   const marks = ({ shithead: view }, board) => {
     const [left, piled] = [board.pile("stock").length, board.pile("pile").length];
+    if (board.pile("flipped").length) return [];
     const current = view.phase === "SHITHEAD_PHASE_PLAYING";
     return [
       left === 0 && { kind: "stock", ...stock, empty: true },
       { kind: "pile", ...pile, empty: piled === 0 },
-      left > 0 && { kind: "count", text: left, x: stock.x - width / 2, y: y - width * 0.7 },
-      piled > 0 && { kind: "count", text: piled, x: pile.x - width / 2, y: y - width * 0.74 },
+      left > 0 && { kind: "count", text: left, x: stock.x - width / 2, y: y + width * 0.5 },
+      piled > 0 && { kind: "count", text: piled, x: pile.x - width / 2, y: y + width * 0.5 },
       current && { kind: "caption", text: needed(piled ? view : {}), x: g.width / 2, y: below },
     ].filter(Boolean);
   };

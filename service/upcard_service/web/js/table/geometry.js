@@ -27,14 +27,14 @@ function stageOf(pixelsWide, pixelsHigh) {
 }
 
 /** The other seats, clockwise from the viewer's left: up one side, along the top, down the other. */
-function otherSeats(count, { upright, low, width }, { inset, span, top, floor }) {
+function otherSeats(count, { upright, low, width }, { inset, span, top, floor, widest }) {
   const perSide = count < 3 ? 0 : count < 5 || low ? 1 : 2;
   const onTop = count - 2 * perSide;
   const middle = (top + floor) / 2 + (upright ? 14 : 20);
   const gap = Math.min(upright ? 170 : 200, (floor - top) * 0.36);
   const heights = [[], [middle], [middle + gap * 0.62, middle - gap * 0.38]][perSide];
   const side = (sign) => heights.map((y) => ({ x: width / 2 + sign * (span / 2 - inset), y, side: sign }));
-  const step = upright ? width / (onTop + 0.25) : Math.min(380, (span - (low ? 60 : 280)) / onTop);
+  const step = upright ? width / (onTop + 0.25) : Math.min(widest, (span - (low ? 60 : 280)) / onTop);
   const row = Array.from({ length: onTop }, (_, i) => ({
     x: width / 2 + (i - (onTop - 1) / 2) * step,
     y: top,
@@ -62,7 +62,7 @@ export function measure(pixelsWide, pixelsHigh, table, tableCards) {
   const count = table.seats.length;
   const home = table.mySeat ?? 0;
   const own = { x: bar.x + 22, y: bar.y + bar.height - 23, own: true };
-  const spots = [own, ...otherSeats(count - 1, stage, { inset, span, top, floor: bar.y })];
+  const spots = [own, ...otherSeats(count - 1, stage, { inset, span, top, floor: bar.y, widest: tableCards && !low ? 480 : 380 })];
   const seats = table.seats.map(({ index }) => {
     const turn = (index - home + count) % count;
     return { ...spots[turn], angle: (2 * Math.PI * turn) / count };
