@@ -10,6 +10,7 @@ import httpx
 import websockets
 from google.protobuf.json_format import MessageToJson, Parse
 
+from tests.support.clients import Refused
 from upcard.v1 import table_service_pb2 as messages
 from upcard.v1.event_pb2 import Update
 from upcard.v1.player_service_pb2 import CreateGuestRequest
@@ -21,7 +22,7 @@ PATIENCE = 120
 
 
 class Unavailable(Exception):
-    """What a client is told to retry. Any other error fails the test."""
+    """What a client is told to retry. Any other error of the server is a ``Refused``."""
 
 
 @cache
@@ -52,20 +53,25 @@ class Grpc:
         except grpc.aio.AioRpcError as error:
             if error.code() is grpc.StatusCode.UNAVAILABLE:
                 raise Unavailable(error.details()) from error
-            raise
+            raise Refused.from_grpc(error) from None
 
     async def log_in(self):
         with self._errors():
             request = CreateGuestRequest(display_name="Ada")
             guest = await PlayerServiceStub(self._channel).CreateGuest(request, timeout=PATIENCE)
-        self._metadata = (("authorization", f"Bearer {guest.token}"),)
+        self.use(guest.token)
+
+    def use(self, token):
+        self._metadata = (("authorization", f"Bearer {token}"),)
 
     async def create(self, request):
         with self._errors():
             return await self._tables.CreateTable(request, metadata=self._metadata)
 
     async def act(self, move):
-        await self._tables.ApplyAction(move, metadata=self._metadata, timeout=PATIENCE)
+        """Gives the reply, which a WebSocket passes to its ``on_answer`` instead."""
+        with self._errors():
+            return await self._tables.ApplyAction(move, metadata=self._metadata, timeout=PATIENCE)
 
     @asynccontextmanager
     async def watch(self, table_id, cursor):
@@ -100,7 +106,8 @@ class Rest:
             async with self._http.stream(method, path, **options) as reply:
                 if reply.status_code in (502, 503):
                     raise Unavailable(f"HTTP {reply.status_code}")
-                assert reply.status_code == 200, await reply.aread()
+                if reply.status_code != 200:
+                    raise Refused.from_json(await reply.aread())
                 yield reply
         except (httpx.NetworkError, httpx.RemoteProtocolError) as error:
             raise Unavailable(repr(error)) from error
@@ -111,14 +118,17 @@ class Rest:
 
     async def log_in(self):
         guest = await self._post("/v1/guests", CreateGuestRequest(display_name="Ada"))
-        self.token = json.loads(guest)["token"]
-        self._http.headers["authorization"] = f"Bearer {self.token}"
+        self.use(json.loads(guest)["token"])
+
+    def use(self, token):
+        self.token = token
+        self._http.headers["authorization"] = f"Bearer {token}"
 
     async def create(self, request):
         return Parse(await self._post("/v1/tables", request), Table())
 
     async def act(self, move):
-        await self._post(f"/v1/tables/{move.table_id}:act", move)
+        return Parse(await self._post(f"/v1/tables/{move.table_id}:act", move), Update())
 
     @asynccontextmanager
     async def watch(self, table_id, cursor):
@@ -130,7 +140,8 @@ class Rest:
         async for line in reply.aiter_lines():
             if line.startswith("data:"):
                 if error := json.loads(line[5:]).get("error"):
-                    assert error["status"] == "UNAVAILABLE", error
+                    if error["status"] != "UNAVAILABLE":
+                        raise Refused.from_json(line[5:])
                     raise Unavailable(error["message"])
                 yield Parse(line[5:], Update())
 
@@ -139,6 +150,11 @@ class Rest:
 
 
 class WebSocket(Rest):
+    def on_answer(self, result):
+        """Gets the ``Update`` or ``Refused`` that answers an act."""
+        if isinstance(result, Refused):
+            raise result
+
     async def act(self, move):
         act = messages.PlayAct(decision=move.decision, action=move.action)
         await self._socket.send(messages.PlayRequest(act=act).SerializeToString())
@@ -170,7 +186,11 @@ class WebSocket(Rest):
     async def _updates(self, socket):
         async for frame in socket:
             response = messages.PlayResponse.FromString(frame)
-            if response.HasField("refusal"):
-                assert response.refusal.code == grpc.StatusCode.UNAVAILABLE.value[0], response
-                raise Unavailable(response.refusal.message)
+            refusal = Refused(response.refusal) if response.HasField("refusal") else None
+            if refusal and refusal.status == "UNAVAILABLE":
+                raise Unavailable(refusal.message)
+            if response.decision:
+                self.on_answer(refusal or response.update)
+            elif refusal:
+                raise refusal
             yield response.update

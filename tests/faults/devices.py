@@ -1,0 +1,138 @@
+"""Clients that retry and resume, and note all that they are told. The checker judges it."""
+
+import asyncio
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tests.deploy.transports import Unavailable
+from tests.support.clients import Refused, finished, legal_move
+from upcard.v1.table_service_pb2 import ApplyActionRequest
+
+_SECONDS_TO_SEE_OWN_MOVE = 5
+
+
+class Acknowledged(NamedTuple):
+    seat: int
+    move: ApplyActionRequest
+    # Names the very commit. It is empty for a repeat, whose reply may be from a later one.
+    cursor: str
+    during: str
+
+
+class Stretch(NamedTuple):
+    """What a device saw from one snapshot on. A `reset` begins the next stretch."""
+
+    after_sequence: int
+    events: list
+    # Where the previous stretch ended.
+    reset_from: str = ""
+
+
+@dataclass
+class Notes:
+    """What the devices of one table were told."""
+
+    table_id: str
+    acknowledged: list = field(default_factory=list)
+    refusals: Counter = field(default_factory=Counter)
+    # For each device, its seat and its stretches.
+    watched: list = field(default_factory=list)
+
+
+@dataclass
+class Pace:
+    """Shared by all devices, so that the games last until every fault has struck."""
+
+    last_decision: float = 0
+    fault: str = ""
+    moves: int = 0
+    updates: int = 0
+    retries: int = 0
+
+
+class Device:
+    def __init__(self, transport, table, notes, pace, rng):
+        self._transport, self._table, self._notes = transport, table, notes
+        self._pace, self._rng = pace, rng
+        self._cursor = table.cursor
+        self._stretches = [Stretch(table.last_sequence, [])]
+        self._unanswered = None
+        self._answered = (0, 0.0)
+        notes.watched.append((table.my_seat, self._stretches))
+        transport.on_answer = self._note_answer
+
+    async def play(self):
+        """Until a stream says that the game is over. It asks at least once."""
+        while True:
+            try:
+                return await self._follow()
+            except Unavailable:
+                self._pace.retries += 1
+                await asyncio.sleep(self._rng.uniform(0.2, 1.5))
+            except Refused as error:
+                self._notes.refusals[error.reason] += 1
+                return None
+
+    async def _follow(self):
+        async with self._transport.watch(self._table.id, self._cursor) as updates:
+            coming = asyncio.ensure_future(anext(updates, None))
+            must_repeat, current = bool(self._unanswered), False
+            try:
+                while not (current and finished(self._table)):
+                    if must_repeat:
+                        must_repeat = False
+                        await self._send()
+                    elif coming.done():
+                        current |= self._take(coming.result())
+                        coming = asyncio.ensure_future(anext(updates, None))
+                    elif current and self._may_move():
+                        move = legal_move(self._table, self._rng)
+                        self._unanswered = ApplyActionRequest(table_id=self._table.id, **move)
+                        await self._send()
+                    else:
+                        await asyncio.wait([coming], timeout=1 if self._table.decision else None)
+            finally:
+                coming.cancel()
+                await asyncio.gather(coming, return_exceptions=True)
+
+    def _may_move(self):
+        if self._unanswered or not 0 < self._table.decision <= self._pace.last_decision:
+            return False
+        # A failover can undo a move before the stream has shown it.
+        decision, when = self._answered
+        return decision != self._table.decision or time.monotonic() > when
+
+    async def _send(self):
+        try:
+            result = await self._transport.act(self._unanswered)
+        except Refused as error:
+            result = error
+        if result:
+            self._note_answer(result)
+
+    def _note_answer(self, result):
+        move, self._unanswered = self._unanswered, None
+        self._answered = (move.decision, time.monotonic() + _SECONDS_TO_SEE_OWN_MOVE)
+        if isinstance(result, Refused):
+            self._notes.refusals[result.reason] += 1
+            return
+        cursor = result.cursor if result.events else ""
+        seat, during = self._table.my_seat, self._pace.fault
+        self._notes.acknowledged.append(Acknowledged(seat, move, cursor, during))
+        self._pace.moves += 1
+
+    def _take(self, update):
+        """Whether the update brought a table."""
+        if update is None:
+            raise Unavailable("the stream ended before the game")
+        if update.reset:
+            self._stretches.append(Stretch(update.table.last_sequence, [], self._cursor))
+            self._answered = (0, 0.0)
+        self._stretches[-1].events.extend(each.SerializeToString() for each in update.events)
+        self._pace.updates += bool(update.events)
+        self._cursor = update.cursor or self._cursor
+        if update.HasField("table"):
+            self._table = update.table
+        return update.HasField("table")

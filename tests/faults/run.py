@@ -1,0 +1,140 @@
+"""One fault run: three replicas, tables played through a lossy balancer, and then the checks."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, ExitStack, aclosing
+from dataclasses import dataclass
+from itertools import cycle
+from random import Random
+
+import uvloop
+
+from tests.deploy import transports
+from tests.faults.balancer import Balancer
+from tests.faults.checker import breaches, gather_evidence, lost_moves
+from tests.faults.devices import Device, Notes, Pace
+from tests.faults.strikes import Site, kill_cut_off_primary, kill_primary
+from tests.support.clients import Grpc, Player, seated
+from tests.support.servers import Server
+from upcard_service.config import Settings
+from upcard_service.store.connect import store_for
+
+REPLY_LOSS = 0.01
+_HEARTS = {"rules": {"hearts": {"max_deals": 1}}, "bots": ["BOT_LEVEL_RANDOM"] * 2}
+_SHITHEAD = {"rules": {"shithead": {}}, "seat_count": 2, "bots": ["BOT_LEVEL_STANDARD"]}
+
+
+@dataclass
+class Report:
+    evidence: list
+    rolled_back: bool
+    dropped_replies: int
+    retries: int
+    logged_errors: list
+
+    def breaches(self):
+        """For each broken promise, the number of tables that broke it."""
+        found = Counter(each for one in self.evidence for each in breaches(one, self.rolled_back))
+        return found + Counter(f"logged {line['event']}" for line in self.logged_errors)
+
+    def lost(self):
+        """Acknowledged moves that are not in the log, by the fault that they met."""
+        return Counter(move.during for one in self.evidence for move in lost_moves(one))
+
+    def acknowledged(self):
+        moves = (each for one in self.evidence for each in one.notes.acknowledged)
+        return len({(each.seat, each.move.SerializeToString()) for each in moves})
+
+    def resets(self):
+        return sum(len(one.resets()) for one in self.evidence)
+
+
+def fault_run(redis, faults, tables, *, flags=(), env=None, seed=0, patience=120):
+    """There can be up to ten faults. Play is given up after `patience` seconds of standstill."""
+    with ExitStack() as stack:
+        replicas = [
+            stack.enter_context(Server(*flags, redis_url=redis.url, env=env)) for _ in range(3)
+        ]
+        site = Site(redis, replicas, Pace(), Random(seed))
+        with Grpc(replicas[0]) as door:
+            seats = [_seat(door, number, site.rng) for number in range(tables)]
+        return uvloop.run(_run(site, seats, faults, patience))
+
+
+def _seat(door, number, rng):
+    """A token and a snapshot for each device. The host has two, which race with unlike moves."""
+    kind = _SHITHEAD if number % 4 == 3 else _HEARTS
+    players = [Player(door) for _ in range(2 if kind is _HEARTS else 1)]
+    deal = {"seed": rng.randbytes(32).hex()}
+    table_id = seated(players, turn_timeout={}, bot_delay={"nanos": 10**7}, test_deal=deal, **kind)
+    return [(player.token, player.get(table_id)) for player in (players[0], *players)]
+
+
+async def _run(site, seats, faults, patience):
+    balancer, notes = Balancer(site.rng), [Notes(table.id) for (_, table), *_ in seats]
+    async with AsyncExitStack() as stack:
+        devices = await _connect(stack, site, balancer, zip(seats, notes, strict=True))
+        balancer.loss = REPLY_LOSS
+        playing = asyncio.gather(*(each.play() for each in devices))
+        stack.callback(playing.cancel)
+        await _strike(site, faults, len(seats), playing, patience)
+        site.pace.last_decision = math.inf
+        if await _while_moving(site.pace, playing, patience):
+            # A failover may have undone an ending that some device saw.
+            playing = asyncio.gather(*(each.play() for each in devices))
+            stack.callback(playing.cancel)
+            await _while_moving(site.pace, playing, patience)
+
+    store = store_for(Settings(redis_url=site.redis.url))
+    await store.open(lambda code: None)
+    try:
+        evidence = [await gather_evidence(store, each) for each in notes]
+    finally:
+        await store.close()
+    for replica in site.replicas:
+        site.collect_errors(replica)
+    rolled_back = bool({kill_primary, kill_cut_off_primary} & {*faults})
+    return Report(evidence, rolled_back, balancer.dropped, site.pace.retries, site.errors)
+
+
+async def _connect(stack, site, balancer, tables):
+    enter = stack.enter_async_context
+    target = await enter(balancer.in_front_of([each.grpc_port for each in site.replicas]))
+    url = "http://" + await enter(balancer.in_front_of([each.http_port for each in site.replicas]))
+    # Reading JSON is what costs a Python client most, so REST has the smallest share.
+    binary = [(transports.Grpc, target), (transports.WebSocket, url)]
+    kinds, devices = cycle([*binary * 3, (transports.Rest, url)]), []
+    for seats, notes in tables:
+        for (token, table), (kind, address) in zip(seats, kinds, strict=False):
+            transport = await enter(aclosing(kind(address)))
+            transport.use(token)
+            devices.append(Device(transport, table, notes, site.pace, site.rng))
+    return devices
+
+
+async def _strike(site, faults, tables, playing, patience):
+    """Before each fault every seat is allowed one more move, so the fault meets moves in flight."""
+    pace = site.pace
+    pace.last_decision = 1
+    for fault in faults:
+        pace.fault, goal = fault.__name__, pace.moves + tables // 2
+        pace.last_decision += 1
+        await _while_moving(pace, playing, patience, until=lambda goal=goal: pace.moves >= goal)
+        assert not playing.done(), f"the games ended before {pace.fault}"
+        await asyncio.to_thread(fault, site)
+
+
+async def _while_moving(pace, playing, patience, until=lambda: False):
+    """Waits for the games' end or the condition. False after a standstill."""
+    seen, since = None, 0
+    while not until():
+        if playing.done():
+            return playing.result()
+        if pace.updates != seen:
+            seen, since = pace.updates, time.monotonic()
+        elif time.monotonic() > since + patience:
+            return False
+        await asyncio.sleep(0.01)
+    return True

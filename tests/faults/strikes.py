@@ -1,0 +1,80 @@
+"""The faults of a run. Each blocks until its victim is back."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+
+from redis import RedisError
+
+from tests.faults.devices import Pace
+from tests.support.servers import wait_until
+
+
+@dataclass
+class Site:
+    redis: object
+    replicas: list
+    pace: Pace
+    rng: Random
+    errors: list = field(default_factory=list)
+
+    def collect_errors(self, replica):
+        """It also empties the log, which a restart would otherwise read again and again."""
+        self.errors += [line for line in replica.logs() if line["level"] == "error"]
+        replica.log_file.write_bytes(b"")
+
+
+def kill_replica(site):
+    replica = site.rng.choice(site.replicas)
+    replica.kill()
+    site.collect_errors(replica)
+    replica.start()
+
+
+def cut_pub_sub(site):
+    def cut():
+        return sum(node.admin.client_kill_filter(_type="pubsub") for node in site.redis.primaries())
+
+    for _ in range(3):
+        wait_until(cut, "a subscriber")
+        time.sleep(0.3)
+
+
+def kill_redis(site):
+    node = site.rng.choice(site.redis.primaries())
+    node.kill()
+    time.sleep(0.5)
+    node.start()
+
+
+def kill_primary(site):
+    """The sentinels promote the replica, and the old primary comes back as the new one's."""
+    redis = site.redis
+    [old] = redis.primaries()
+    [new] = [node for node in redis.nodes if node is not old]
+    old.kill()
+    wait_until(lambda: redis.primaries() == [new], "the failover", seconds=120)
+    old.command += ["--replicaof", "127.0.0.1", str(new.port)]
+    old.start()
+    wait_until(old.is_synced_replica, "the old primary to sync")
+    wait_until(lambda: _can_fail_over(redis), "the sentinels to see it")
+
+
+def kill_cut_off_primary(site):
+    """For a second or more before it dies, the primary takes writes that its replica misses."""
+    [primary] = site.redis.primaries()
+    primary.call("ACL", "SETUSER", "default", "-psync", "-sync")
+    primary.admin.client_kill_filter(_type="replica")
+    seen = site.pace.updates
+    site.pace.last_decision += 1
+    time.sleep(1)
+    wait_until(lambda: site.pace.updates > seen + 20, "clients to see the doomed writes")
+    kill_primary(site)
+
+
+def _can_fail_over(redis):
+    with suppress(RedisError):
+        known = [each.admin.sentinel_slaves(redis.name) for each in redis.sentinels]
+        return all(one["flags"] == "slave" and one["master-link-status"] == "ok" for [one] in known)
+    return False
