@@ -101,7 +101,7 @@ export class Turn {
       const count = family.cards.length;
       const all = () => ({ verb: family.verb, cards: choice.begun.find(({ verb }) => verb === family.verb).cards });
       const takesAll = count === family.maxCards && count > choice.picked.length;
-      return [confirm(family, () => choice.cards, choice.completes(family)), takesAll && button("do-all", t("verb.all", { count }), all)];
+      return [confirm(family, () => choice.cards, choice.completes(family)), takesAll && button("do-all", t(count === 2 ? "verb.both" : "verb.all", { count }), all)];
     });
   }
 
