@@ -1,0 +1,34 @@
+import pytest
+
+from tests.service.sites import running
+from tests.support.redis_setups import RedisCluster
+from tests.support.servers import RedisServer
+
+
+@pytest.fixture(scope="package")
+def site():
+    """Two replicas on one Redis."""
+    with RedisServer() as redis, running(replicas=2, redis_url=redis.url) as site:
+        yield site
+
+
+@pytest.fixture(scope="package")
+def sqlite_site():
+    with running(replicas=2) as site:
+        yield site
+
+
+@pytest.fixture(scope="package")
+def cluster_site():
+    with RedisCluster() as cluster, running(replicas=2, redis_url=cluster.url) as site:
+        yield site
+
+
+@pytest.fixture(params=["sqlite_site", "site", "cluster_site"], ids=["sqlite", "redis", "cluster"])
+def any_site(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=[0, 1], ids=["grpc", "rest"])
+def door(request, site):
+    return site.doors[request.param]
