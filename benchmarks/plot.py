@@ -5,7 +5,7 @@ from typing import Final
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 _SERVERS: Final = (("grpc", "Upcard, gRPC", "#0b6e4f"), ("peer", "boardgame.io", "#b5482a"))
 
@@ -26,6 +26,7 @@ def draw(medians: dict[str, float], path: Path) -> None:
     axes.set(xlabel="Moves offered a second", ylabel="From a move to its last watcher (ms)")
     axes.set_xlim(left=0)
     axes.set_yscale("log")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.grid(which="both", alpha=0.2)

@@ -28,7 +28,7 @@ _LONG_GAME: Final[dict[str, Any]] = lobby.hearts_of(
 _TABLES_READ: Final = 10_000
 _BATCH: Final = 100
 # One deal is a short sample, so a round takes several.
-_SAMPLES_PER_ROUND: Final = 2
+_SAMPLES_PER_ROUND: Final = 3
 
 
 def _copies(store: Redis, original: list[Ticket], count: int) -> list[list[Ticket]]:
