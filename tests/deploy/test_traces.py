@@ -11,12 +11,14 @@ import httpx
 import pytest
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as otlp
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2_grpc as otlp_grpc
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from tests.deploy.players import play_a_game
 from tests.deploy.transports import Rest
 from tests.support.servers import Server, free_port, wait_until
 from upcard.v1.game_service_pb2 import ListGamesRequest
 from upcard.v1.game_service_pb2_grpc import GameServiceStub
+from upcard_service.telemetry.tracing import Tracing
 
 PARENT = "00f067aa0ba902b7"
 
@@ -100,6 +102,19 @@ async def test_each_call_has_a_span_whose_trace_its_log_line_names(protocol, col
     assert spans[by_rest].status.code == 0, "a missing token is no fault of the server's"
     assert player.table.id in str(exports)
     assert player.transport.token not in str(exports)
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_error"),
+    [("STORE_UNAVAILABLE", True), ("STREAM_AGED", False), ("SERVER_DRAINING", False)],
+)
+def test_a_stream_that_is_sent_elsewhere_is_no_failed_span(reason, is_error):
+    exporter = InMemorySpanExporter()
+    tracing = Tracing([exporter])
+    tracing.start("WatchTable", {}).end("UNAVAILABLE", {"reason": reason})
+    tracing.close()
+    (span,) = wait_until(exporter.get_finished_spans)
+    assert span.status.is_ok != is_error
 
 
 async def test_a_collector_that_has_gone_harms_no_game_and_no_stop():

@@ -23,6 +23,8 @@ FLUSH_SECONDS = 3
 _SERVER_FAULTS = frozenset(
     {"UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS"}
 )
+# These are UNAVAILABLE so that clients reconnect, but they are how a healthy stream ends.
+_PLANNED_ENDS = frozenset({"STREAM_AGED", "SERVER_DRAINING"})
 
 
 class CallSpan:
@@ -33,7 +35,7 @@ class CallSpan:
     def end(self, code: str, attributes: Mapping[str, str | int]) -> None:
         """``code`` is the name of a gRPC status, such as ``OK``, whatever the transport."""
         self._span.set_attributes({**attributes, "rpc.response.status_code": code})
-        if code in _SERVER_FAULTS:
+        if code in _SERVER_FAULTS and attributes.get("reason") not in _PLANNED_ENDS:
             from opentelemetry.trace import StatusCode
 
             self._span.set_status(StatusCode.ERROR, code)

@@ -29,6 +29,8 @@ class CloseOldConnections:
         if now - self._first_seen.setdefault(peer, now) > self._seconds:
             del self._first_seen[peer]
             return True
+        # Closed connections are the ones to forget, so that a flood of them keeps none young.
+        self._first_seen.move_to_end(peer)
         if len(self._first_seen) > _MOST_CONNECTIONS:
             self._first_seen.popitem(last=False)
         return False
