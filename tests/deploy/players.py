@@ -152,7 +152,17 @@ async def play_up_to(decision, players):
     """Inside ``playing``. ``math.inf`` plays to the end."""
     for player in players:
         player.last_allowed = decision
-    await until(lambda: all(each.held or each.finished for each in players), f"move {decision}")
+
+    def progress():
+        return sum(player.sequence for player in players)
+
+    def all_there():
+        return all(player.held or player.finished for player in players)
+
+    # Only a standstill fails, so a slow machine may take as long as it needs.
+    while not all_there():
+        before = progress()
+        await until(lambda before=before: all_there() or progress() != before, "a move")
 
 
 async def until(condition, what):

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import ExitStack
+from importlib.metadata import version
 
 import httpx
 import pytest
@@ -100,6 +101,12 @@ async def test_the_compose_services_play_games_through_their_proxy(tmp_path):
         for name in replicas:
             assert '"method":"ApplyAction"' in (tmp_path / f"{hosts[name]}.log").read_text()
     assert any((tmp_path / "appendonlydir").iterdir())
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS, ids=lambda folder: folder.name)
+def test_the_image_tag_is_this_release(overlay):
+    (container,) = render(overlay)["Deployment", "upcard"]["spec"]["template"]["spec"]["containers"]
+    assert container["image"].endswith(f"upcard:{version('upcard')}")
 
 
 def test_the_workflow_and_the_scripts_are_well_formed():
