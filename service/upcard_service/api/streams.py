@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Final, TypeAlias
 
 from upcard.v1.event_pb2 import Update
-from upcard.v1.table_service_pb2 import PlayRequest, PlayResponse
+from upcard.v1.table_service_pb2 import PlayOpen, PlayRequest, PlayResponse
 from upcard_service.api.call import Call
 from upcard_service.api.convert.common import cursor_of, position_of
 from upcard_service.api.convert.status import status_message
@@ -47,15 +47,17 @@ async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> N
 
 async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> None:
     """Like ``watch``, and takes moves. Replies are in the encoding of the first message."""
-    with call, gateway.limits.streams:
-        watcher = await _open(gateway, call, receive)
-        with _following(gateway, call, watcher):
-            acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
-            try:
-                while delivery := await watcher.next():
-                    await send(_response(call, watcher, delivery))
-            finally:
-                acting.cancel()
+    with call:
+        opening = await _opening(call, receive)
+        with gateway.limits.streams:
+            watcher = await _open(gateway, call, opening)
+            with _following(gateway, call, watcher):
+                acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
+                try:
+                    while delivery := await watcher.next():
+                        await send(_response(call, watcher, delivery))
+                finally:
+                    acting.cancel()
 
 
 def refusal(codec: Codec, error: UpcardError, decision: int = 0) -> bytes:
@@ -83,7 +85,7 @@ def _following(gateway: Gateway, call: Call, watcher: Watcher) -> Iterator[None]
             ageing.cancel()
 
 
-async def _open(gateway: Gateway, call: Call, receive: Receive) -> Watcher:
+async def _opening(call: Call, receive: Receive) -> PlayOpen:
     first = None
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_OPEN):
@@ -94,13 +96,17 @@ async def _open(gateway: Gateway, call: Call, receive: Receive) -> Watcher:
     request = call.codec.read(PlayRequest, first)
     if not request.HasField("open"):
         raise invalid("open", "must be the first message")
+    return request.open
+
+
+async def _open(gateway: Gateway, call: Call, opening: PlayOpen) -> Watcher:
     with gateway.limits.in_flight:
-        await gateway.identify(call, request.open.token)
+        await gateway.identify(call, opening.token)
         # A WebSocket has the table in its path.
-        call.table_id = call.table_id or request.open.table_id
-        if request.open.table_id not in ("", call.table_id):
+        call.table_id = call.table_id or opening.table_id
+        if opening.table_id not in ("", call.table_id):
             raise invalid("open.table_id", "differs from the table in the path")
-        return await _watcher(gateway, call, request.open.cursor)
+        return await _watcher(gateway, call, opening.cursor)
 
 
 async def _take_acts(gateway: Gateway, call: Call, watcher: Watcher, receive: Receive) -> None:

@@ -1,0 +1,169 @@
+"""Guest tokens, and an app's own JWTs checked against a local key server."""
+
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import jwt
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+
+from tests.service.local_http import LocalHttp
+from tests.service.sites import ONE_DEAL, against_bots, running
+from tests.support.clients import Player, finished, play_out, refused
+from tests.support.servers import PATIENCE_SECONDS, wait_until
+
+ISSUER, AUDIENCE = "https://login.example", "cards"
+UNCHECKED = {"verify_signature": False}
+NEW_KEY = {
+    "RS256": lambda: rsa.generate_private_key(65537, 2048),
+    "ES256": lambda: ec.generate_private_key(ec.SECP256R1()),
+    "EdDSA": ed25519.Ed25519PrivateKey.generate,
+}
+
+
+class LoginService(LocalHttp):
+    def __init__(self):
+        super().__init__()
+        self.keys = {name: (name, make()) for name, make in NEW_KEY.items()}
+        self.fetches, self.answering = 0, threading.Event()
+        self.answering.set()
+        self.flags = [f"--jwks-url={self.url}", f"--jwt-issuer={ISSUER}"]
+        self.flags.append(f"--jwt-audience={AUDIENCE}")
+
+    def answer(self, headers, body):
+        self.fetches += 1
+        self.answering.wait(PATIENCE_SECONDS)
+        keys = [
+            jwt.get_algorithm_by_name(algorithm).to_jwk(key.public_key(), True) | {"kid": key_id}
+            for key_id, (algorithm, key) in self.keys.items()
+        ]
+        return 200, json.dumps({"keys": keys}).encode()
+
+    def token(self, key_id="RS256", signer=None, **claims):
+        algorithm, key = signer or self.keys[key_id]
+        usual = {"iss": ISSUER, "aud": AUDIENCE, "sub": "auth0|ann", "exp": time.time() + 3600}
+        claims = {name: value for name, value in (usual | claims).items() if value is not None}
+        return jwt.encode(claims, key, algorithm, {"kid": key_id})
+
+
+@pytest.fixture(scope="module")
+def logins():
+    with LoginService() as service:
+        yield service
+
+
+@pytest.fixture(scope="module")
+def app_site(logins):
+    with running(*logins.flags, "--no-guests") as site:
+        yield site
+
+
+def holder(site, token):
+    return Player(*site.doors, token=token)
+
+
+def test_a_guest_keeps_its_id_when_it_refreshes_or_renames(site):
+    ann = site.player("Ann")
+    same, renamed = ann.RefreshGuest(), ann.RefreshGuest(display_name="Anna")
+
+    assert (same.player.id, same.player.display_name) == (ann.id, "Ann")
+    assert abs(same.expire_time.seconds - time.time() - 90 * 86_400) < 600
+    seat = holder(site, renamed.token).CreateTable(rules=ONE_DEAL).seats[0]
+    assert (seat.player_id, seat.display_name) == (ann.id, "Anna")
+
+
+def test_a_guest_token_that_is_forged_foreign_or_old_is_refused(site, sqlite_site):
+    token = site.player().token
+    header, claims = jwt.get_unverified_header(token), jwt.decode(token, options=UNCHECKED)
+    for wrong in (
+        sqlite_site.player().token,
+        jwt.encode(claims, "k" * 32, headers=header),
+        jwt.encode(claims, None, "none"),
+        "a.b.c",
+    ):
+        with refused("TOKEN_INVALID"):
+            holder(site, wrong).ListTables()
+
+    with running(f"--signing-keys={'k' * 32}") as keyed:
+        header = jwt.get_unverified_header(keyed.player().token)
+        with refused("TOKEN_EXPIRED"):
+            holder(keyed, jwt.encode(claims | {"exp": 1}, "k" * 32, headers=header)).ListTables()
+
+
+@pytest.mark.parametrize("algorithm", NEW_KEY)
+def test_an_apps_token_plays_under_its_subject_and_name(app_site, logins, algorithm):
+    subject = f"user {{{algorithm}}}:ü"
+    token = logins.token(algorithm, sub=subject, name="Ann\x1b[2J", aud=["other", AUDIENCE])
+    ann = holder(app_site, token)
+    table = play_out(against_bots(ann).id, [ann])
+
+    assert finished(table)
+    assert (table.seats[0].player_id, table.seats[0].display_name) == (subject, "Ann[2J")
+    assert [each.id for each in ann.ListTables().tables] == [table.id]
+    with refused("NOT_A_GUEST"):
+        ann.RefreshGuest()
+
+
+@pytest.mark.parametrize(
+    ("claims", "reason"),
+    [
+        ({"exp": 1}, "TOKEN_EXPIRED"),
+        ({"exp": None}, "TOKEN_INVALID"),
+        ({"nbf": 2**33}, "TOKEN_INVALID"),
+        ({"iss": "https://other.example"}, "TOKEN_INVALID"),
+        ({"aud": "chess"}, "TOKEN_INVALID"),
+        ({"aud": None}, "TOKEN_INVALID"),
+        ({"sub": None}, "TOKEN_INVALID"),
+        ({"sub": ""}, "TOKEN_INVALID"),
+        ({"sub": "guest_0123"}, "TOKEN_INVALID"),
+        ({"signer": ("none", None)}, "TOKEN_INVALID"),
+        ({"signer": ("HS256", "k" * 32)}, "TOKEN_INVALID"),
+        ({"signer": ("RS256", NEW_KEY["RS256"]())}, "TOKEN_INVALID"),
+        ({"signer": ("ES256", NEW_KEY["ES256"]())}, "TOKEN_INVALID"),
+    ],
+)
+def test_a_wrong_expired_or_unsigned_token_is_refused(app_site, logins, claims, reason):
+    with refused(reason):
+        holder(app_site, logins.token(**claims)).ListTables()
+
+
+def test_guests_can_be_switched_off(app_site):
+    with refused("GUESTS_DISABLED"):
+        app_site.player()
+
+
+def test_keys_are_cached_and_follow_a_rotation(app_site, logins):
+    logins.keys["old"] = ("ES256", NEW_KEY["ES256"]())
+    holder(app_site, logins.token("old")).ListTables()
+    fetches = logins.fetches
+    for number in range(5):
+        holder(app_site, logins.token("old", sub=f"user {number}")).ListTables()
+    assert logins.fetches == fetches
+
+    retired = logins.token("old", sub="late")
+    logins.keys["new"] = ("ES256", NEW_KEY["ES256"]())
+    del logins.keys["old"]
+    holder(app_site, logins.token("new")).ListTables()
+    with refused("TOKEN_INVALID"):
+        holder(app_site, retired).ListTables()
+
+
+def test_a_stalled_key_server_holds_up_only_the_tokens_that_need_it(app_site, logins):
+    known = holder(app_site, logins.token())
+    known.ListTables()
+    logins.keys["next"] = ("ES256", NEW_KEY["ES256"]())
+    newcomer, fetches = holder(app_site, logins.token("next")), logins.fetches
+    logins.answering.clear()
+    try:
+        with ThreadPoolExecutor() as pool:
+            waiting = pool.submit(newcomer.ListTables)
+            wait_until(lambda: logins.fetches > fetches, "a fetch")
+            holder(app_site, logins.token(sub="another")).ListTables()
+            assert not waiting.done()
+            with refused("KEYS_UNAVAILABLE"):
+                waiting.result()
+    finally:
+        logins.answering.set()
+    assert newcomer.CreateTable(rules=ONE_DEAL).id

@@ -1,0 +1,97 @@
+import base64
+import json
+import re
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from standardwebhooks import Webhook
+
+from tests.service.local_http import Receiver
+from tests.service.sites import ONE_DEAL, against_bots, running
+from tests.support.clients import play_out
+from tests.support.redis_setups import RedisCluster
+from tests.support.servers import RedisServer, wait_until
+from upcard_service.store.protocol import BUCKETS
+
+SECRETS = ["whsec_" + base64.b64encode(bytes([n]) * 32).decode() for n in (1, 2)]
+
+
+@contextmanager
+def hooked(store, *flags, replicas=1):
+    with ExitStack() as stack:
+        setups = {"redis": RedisServer, "cluster": RedisCluster}
+        url = stack.enter_context(setups[store]()).url if store in setups else None
+        receiver = stack.enter_context(Receiver())
+        flags += (f"--webhook-url={receiver.url}", f"--webhook-secrets={','.join(SECRETS)}")
+        yield receiver, stack.enter_context(running(*flags, replicas=replicas, redis_url=url))
+
+
+def turns_of_seat_0(player, table_id):
+    opened = [each for each in player.events(table_id) if each.HasField("turn_opened")]
+    return [(e.sequence, e.turn_opened.decision) for e in opened if e.turn_opened.seat == 0]
+
+
+def counted(site, result):
+    text = site.doors[1].http.get(site.server.metrics_url).text
+    found = re.search(rf'upcard_webhooks_total{{result="{result}"}} (\S+)', text)
+    return float(found[1]) if found else 0
+
+
+@pytest.mark.parametrize("store", ["sqlite", "redis", "cluster"])
+def test_each_turn_and_the_end_are_posted_signed_and_without_cards(store):
+    with hooked(store) as (receiver, site):
+        ann = site.player()
+        table = play_out(against_bots(ann, turn_timeout={"seconds": 600}).id, [ann])
+        *turns, end = receiver.wait_for(1 + 13 + 1)
+        expected = turns_of_seat_0(ann, table.id)
+
+    assert {hook["type"] for hook in turns} == {"table.your_turn"}
+    assert [(hook["data"]["sequence"], hook["data"]["decision"]) for hook in turns] == expected
+    assert {(each["data"]["playerId"], each["data"]["tableId"]) for each in turns} == {
+        (ann.id, table.id)
+    }
+    assert end["type"] == "table.finished"
+    assert [seat["place"] for seat in end["data"]["seats"]] == table.outcome.places
+    for headers, body in receiver.attempts:
+        for secret in SECRETS:
+            assert Webhook(secret).verify(body, headers) == json.loads(body)
+        assert not re.search(rb'"[2-9TJQKAX][CDHSRB]"', body)
+
+
+def test_none_is_lost_when_the_receiver_and_then_the_delivering_replica_die():
+    with hooked("redis") as (receiver, site):
+        receiver.stop()
+        ann = site.player()
+        play_out(against_bots(ann).id, [ann])
+        wait_until(lambda: counted(site, "failed"), "a failed delivery")
+
+        # The replica dies while it waits for answers to webhooks that it has claimed.
+        receiver.status = 500
+        receiver.answering.clear()
+        receiver.start()
+        wait_until(lambda: receiver.attempts, "a second attempt")
+        site.server.kill()
+        receiver.status = 204
+        receiver.answering.set()
+        site.server.start()
+
+        assert len(receiver.wait_for(15)) == 15
+        bodies = {(headers["webhook-id"], body) for headers, body in receiver.attempts}
+        assert len(receiver.attempts) > len(bodies) == 15
+
+
+@pytest.mark.parametrize("store", ["sqlite", "redis"])
+def test_the_backlog_is_bounded_while_the_receiver_fails(store):
+    with hooked(store, f"--webhook-backlog={2 * BUCKETS}") as (receiver, site):
+        receiver.status = 503
+        ann = site.player()
+        play_out(against_bots(ann).id, [ann])
+        assert counted(site, "dropped") == 15 - 2
+
+
+def test_a_webhook_is_given_up_at_its_age_limit():
+    with hooked("sqlite", "--webhook-retry-seconds=0.5") as (receiver, site):
+        receiver.status = 500
+        against_bots(site.player(), ONE_DEAL)
+        wait_until(lambda: "webhook_dropped" in site.server.output(), "the webhook to be dropped")
+        assert counted(site, "failed") == len(receiver.attempts) <= 2
