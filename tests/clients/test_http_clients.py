@@ -6,8 +6,10 @@ import socket
 import subprocess
 
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
-from tests.support.servers import PATIENCE_SECONDS, tool
+from tests.support.servers import PATIENCE_SECONDS, tool, wait_until
 
 OFFER = {"connection": "Upgrade, HTTP2-Settings", "upgrade": "h2c", "http2-settings": "AAMAAABk"}
 
@@ -42,3 +44,19 @@ def test_headers_have_a_limit(server):
     with socket.create_connection(("127.0.0.1", server.http_port), PATIENCE_SECONDS) as client:
         client.sendall(b"GET /v1/games HTTP/1.1\r\nx-long: ".ljust(64 * 1024 + 1, b"x"))
         assert b"Headers may have at most" in client.recv(1000)
+
+
+def test_a_websocket_that_breaks_while_it_is_answered_is_no_fault(server):
+    def text_frame(data):
+        return bytes([0x81, 0x80 | len(data), 0, 0, 0, 0]) + data
+
+    url = f"ws://127.0.0.1:{server.http_port}/v1/tables/none:play"
+    with connect(url, proxy=None, additional_headers={"x-request-id": "breaks"}) as websocket:
+        # In one packet, so that the second closes the socket before the first is refused.
+        websocket.socket.sendall(text_frame(b"{}") + text_frame(b"\xff"))
+        with pytest.raises(ConnectionClosed, match="1007"):
+            websocket.recv(PATIENCE_SECONDS)
+    wait_until(lambda: '"request_id":"breaks"' in server.output(), "the log line")
+    # A later call's reply shows that the server has finished with this one.
+    subprocess.check_output([tool("curl"), "-s", f"{server.http_url}/healthz"])
+    assert [line for line in server.logs() if line["level"] == "error"] == []

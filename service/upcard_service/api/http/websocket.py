@@ -4,7 +4,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Final
 
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from upcard_service.api import streams
 from upcard_service.api.call import Transport
@@ -39,10 +39,17 @@ async def serve_websocket(gateway: Gateway, scope: Scope, receive: Receive, send
         text = message.get("text")
         return message["bytes"] if text is None else text
 
+    async def send_if_open(message: Message) -> None:
+        try:
+            await send(message)
+        except RuntimeError:
+            # uvicorn has just closed the socket itself, over a bad frame or a missed ping.
+            raise ConnectionResetError from None
+
     def send_frame(frame: bytes) -> Awaitable[None]:
         if call.codec is JSON:
-            return send({"type": "websocket.send", "text": frame.decode()})
-        return send({"type": "websocket.send", "bytes": frame})
+            return send_if_open({"type": "websocket.send", "text": frame.decode()})
+        return send_if_open({"type": "websocket.send", "bytes": frame})
 
     with suppress(OSError):
         await send({"type": "websocket.accept"})
@@ -53,4 +60,4 @@ async def serve_websocket(gateway: Gateway, scope: Scope, receive: Receive, send
             await send_frame(streams.refusal(call.codec, error))
             code = _POLICY_VIOLATION if error.retry_after is None else _TRY_AGAIN_LATER
             reason = error.reason
-        await send({"type": "websocket.close", "code": code, "reason": reason})
+        await send_if_open({"type": "websocket.close", "code": code, "reason": reason})
