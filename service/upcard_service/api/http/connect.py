@@ -149,7 +149,9 @@ async def serve_connect(gateway: Gateway, scope: Scope, receive: Receive, send: 
         await send(message)
 
     exchange: Any = _Exchange(gateway, call, scope["path"], fault)
-    await exchange(scope | {"headers": _for_the_library(headers)}, receive_again, send_with_headers)
+    await exchange(
+        {**scope, "headers": _for_the_library(headers)}, receive_again, send_with_headers
+    )
     if not exchange.reached_gateway:
         # The library refused the verb or a header. That is still a call to log and count.
         with suppress(UpcardError), call:
