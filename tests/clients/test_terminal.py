@@ -12,6 +12,7 @@ import pexpect
 import pytest
 
 from tests.clients.cutting_proxy import CuttingProxy
+from tests.support.certificates import self_signed
 from tests.support.servers import Server
 
 PLAY = [sys.executable, "-m", "upcard_service", "play"]
@@ -66,7 +67,8 @@ def play_by_reading_the_screen(child, moves=1000):
         offer = COLOUR.sub("", child.after)
         count = 3 if offer.startswith(("Pass", "Lay")) else 1
         choices = offer.partition(":")[2].split()
-        child.send(f"{' '.join(choices[:count]) or 'pick up'}\r")
+        verb = ["pick up"] if offer.startswith("To pick up") else []
+        child.send(" ".join([*verb, *choices[:count]]) + "\r")
     return False
 
 
@@ -85,6 +87,28 @@ def test_a_game_is_typed_to_its_end_over_a_failing_network(game, server, termina
     assert saved_games(tmp_path) == []
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", [ONE_DEAL, DUEL], ids=["hearts", "shithead"])
+def test_a_game_at_a_private_server_is_typed_to_its_end_after_mistakes(game, terminal, tmp_path):
+    child = terminal(*game)
+    child.expect("Your move")
+    for mistake in (b"ZZ", b"\xff\xfe"):
+        os.write(child.child_fd, mistake + b"\r")
+        child.expect("is not a card")
+    assert play_by_reading_the_screen(child)
+    assert exit_status(child) == 0
+    assert saved_games(tmp_path) == []
+
+
+@pytest.mark.slow
+def test_a_game_is_played_over_tls(env, piped, tmp_path):
+    certificate, key = self_signed(tmp_path / "tls")
+    env["GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"] = str(certificate)
+    with Server(f"--tls-cert-file={certificate}", f"--tls-key-file={key}") as own:
+        run = piped(*ONE_DEAL, "--tls", f"--server={own.grpc_target}", typing="auto\n")
+    assert "Game over" in run.stdout, run.stderr
+
+
 def test_a_mistyped_card_gets_a_reason_and_another_try(server, piped):
     typing = "ZZ 2C 3C\nQS\n\x1b[2J\nhint\nauto\n"
     run = piped(*ONE_DEAL, f"--server={server.grpc_target}", typing=typing)
@@ -96,6 +120,7 @@ def test_a_mistyped_card_gets_a_reason_and_another_try(server, piped):
     assert "\x1b" not in run.stdout
 
 
+@pytest.mark.slow
 def test_a_private_game_is_left_and_resumed(env, piped, tmp_path):
     env["UPCARD_REDIS_URL"] = "meant for another server"
     left = piped(*ONE_DEAL, typing="quit\n")
@@ -130,6 +155,7 @@ def test_a_host_fills_up_with_bots(server, piped):
     assert "Game over" in run.stdout
 
 
+@pytest.mark.slow
 def test_a_private_server_dies_with_its_client(terminal):
     host = terminal("hearts", "--friends=1")
     host.expect(r"--server 127.0.0.1:(\d+) ")
@@ -141,6 +167,7 @@ def test_a_private_server_dies_with_its_client(terminal):
             time.sleep(0.1)
 
 
+@pytest.mark.slow
 def test_a_game_outlasts_a_crash_of_the_server(terminal, tmp_path):
     with Server(data_dir=tmp_path / "data") as own:
         child = terminal(*ONE_DEAL, f"--server={own.grpc_target}")
@@ -160,6 +187,7 @@ def test_a_game_outlasts_a_crash_of_the_server(terminal, tmp_path):
         (["skat"], "Choose hearts or shithead"),
         (["hearts", "-o", "target=5"], "target_score"),
         (["hearts", "-o", "target_score=many"], "a number from 1 to 500"),
+        (["shithead", "-o", "skip_rank=\udcff"], "skip_rank"),
         (["hearts", "--preset=nope"], "nope"),
         (["hearts", "--friends=4"], "--seats"),
         (["--join=00000000"], "table"),
@@ -174,6 +202,7 @@ def test_a_bad_wish_gets_one_line(arguments, cause, server, piped, tmp_path):
     assert saved_games(tmp_path) == []
 
 
+@pytest.mark.slow
 def test_a_server_that_is_not_there_is_named(piped):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -50,9 +50,11 @@ class Screen:
         """The next line, or ``None`` when the input ends or the player presses Ctrl-C."""
         if self._editor:
             try:
-                return await self._editor.prompt_async(prompt, handle_sigint=False)
+                line = await self._editor.prompt_async(prompt, handle_sigint=False)
             except (EOFError, KeyboardInterrupt):
                 return None
+            # Bytes that are not UTF-8 arrive as surrogates, which no request can carry.
+            return line.encode(errors="replace").decode()
         await self.show(plain(prompt()))
         raw = await asyncio.wrap_future(_next_piped_line())
         return raw.decode("utf-8-sig", errors="replace") if raw else None
