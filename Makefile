@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 SLOW_TEST_TOOLS := redis-server redis-cli valkey-server chromium node npm curl git haproxy \
 	buildah debootstrap etcd kube-apiserver kubectl traefik docker-compose promtool \
-	actionlint shellcheck
+	actionlint shellcheck protoc protoc-gen-go protoc-gen-go-grpc grpc_java_plugin grpc_csharp_plugin
 
 .PHONY: help run test test-all lint protos constraints faults bench
 
@@ -17,7 +17,7 @@ run: .venv/run-installed ## Serve on this machine
 	$(BIN)/upcard serve $(ARGS)
 
 test: .venv/dev-installed ## Run the quick tests, with a private Redis
-	@tools/need.sh redis-server curl
+	@tools/need.sh redis-server curl jq
 	$(BIN)/python -m pytest $(ARGS)
 
 test-all: .venv/dev-installed ## Run the slow tests: browser, image, manifests, faults

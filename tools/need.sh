@@ -8,27 +8,33 @@ PATH="$tools/bin:$PATH"
 # "-": that source lacks the program, or its version is too old.
 packages() {
     awk -v program="$1" '$1 == program { print $2, $3, $4 }' <<TABLE
-program         Debian        conda-forge        Homebrew
-actionlint      -             actionlint         actionlint
-buildah         buildah       -                  -
-chromium        chromium      -                  chromium
-curl            curl          curl               curl
-debootstrap     debootstrap   -                  -
-docker-compose  -             docker-compose     docker-compose
-etcd            -             etcd               etcd
-git             git           git                git
-haproxy         haproxy       -                  haproxy
-kube-apiserver  -             kubernetes-server  -
-kubectl         -             kubernetes-client  -
-make            make          make               -
-node            nodejs        nodejs             node
-npm             npm           nodejs             node
-promtool        prometheus    -                  prometheus
-redis-cli       redis-tools   redis-server       redis
-redis-server    redis-server  redis-server       redis
-shellcheck      shellcheck    shellcheck         shellcheck
-traefik         -             traefik            traefik
-valkey-server   -             valkey-server      valkey
+program             Debian             conda-forge        Homebrew
+actionlint          -                  actionlint         actionlint
+buildah             buildah            -                  -
+chromium            chromium           -                  chromium
+curl                curl               curl               curl
+debootstrap         debootstrap        -                  -
+docker-compose      -                  docker-compose     docker-compose
+etcd                -                  etcd               etcd
+git                 git                git                git
+grpc_csharp_plugin  -                  libgrpc            grpc
+grpc_java_plugin    protobuf-compiler-grpc-java-plugin -                  -
+haproxy             haproxy            -                  haproxy
+jq                  jq                 jq                 jq
+kube-apiserver      -                  kubernetes-server  -
+kubectl             -                  kubernetes-client  -
+make                make               make               -
+node                nodejs             nodejs             node
+npm                 npm                nodejs             node
+promtool            prometheus         -                  prometheus
+protoc              protobuf-compiler  libprotobuf        protobuf
+protoc-gen-go       protoc-gen-go      -                  protoc-gen-go
+protoc-gen-go-grpc  protoc-gen-go-grpc -                  protoc-gen-go-grpc
+redis-cli           redis-tools        redis-server       redis
+redis-server        redis-server       redis-server       redis
+shellcheck          shellcheck         shellcheck         shellcheck
+traefik             -                  traefik            traefik
+valkey-server       -                  valkey-server      valkey
 TABLE
 }
 
