@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Final, NamedTuple
 
 from upcard_engine.actions import Action, LegalAction, Reason, Refusal, Unplayable, Verb
-from upcard_engine.cards import RANKS, STANDARD_PACK, SUITS, Card, Cards
+from upcard_engine.cards import RANKS, STANDARD_PACK, Card, Cards
 from upcard_engine.hearts.state import Phase, State, make
 from upcard_engine.hearts.tricks import Play
 from upcard_engine.hearts.variant import HEART_CARDS, PASS_SIZE, QUEEN, Variant
 
 # Looking a member up in its enum is slow before Python 3.12.
 PLAY: Final = Verb.PLAY
+PASS: Final = Verb.PASS
 
 _SUIT_NAMES: Final = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
@@ -24,8 +25,9 @@ def _only(reason: Reason, cards: Iterable[Card]) -> Restriction:
     return Restriction(reason, frozenset(cards).__contains__)
 
 
-_FOLLOW: Final = {
-    suit: _only(Reason.MUST_FOLLOW_SUIT, (rank + suit for rank in RANKS)) for suit in SUITS
+# By the card led.
+FOLLOW_SUIT: Final = {
+    led: _only(Reason.MUST_FOLLOW_SUIT, (rank + led[1] for rank in RANKS)) for led in STANDARD_PACK
 }
 _ANY_CLUB: Final = _only(Reason.MUST_OPEN_WITH_LOWEST_CLUB, (rank + "C" for rank in RANKS))
 _NO_HEART: Final = _only(Reason.HEARTS_NOT_BROKEN, set(STANDARD_PACK) - HEART_CARDS)
@@ -39,7 +41,7 @@ def restrictions(
     """The steps that narrow a hand, in order. One that would leave no card is skipped."""
     rules = variant.rules
     if trick:
-        steps = [_FOLLOW[trick[0].card[1]]]
+        steps = [FOLLOW_SUIT[trick[0].card]]
         if first_trick and not rules.points_on_first_trick:
             harmless = variant.harmless_cards.__contains__
             steps.append(Restriction(Reason.NO_PENALTY_CARD_ON_FIRST_TRICK, harmless))
@@ -67,9 +69,9 @@ def narrow(hand: Cards, steps: list[Restriction]) -> Cards:
 def legal_actions(state: State, seat: int) -> tuple[LegalAction, ...]:
     if seat not in state.awaited:
         return ()
-    if state.playable:
-        return (make(LegalAction, (PLAY, state.playable, 1, 1, ())),)
-    return (LegalAction(Verb.PASS, state.hands[seat], PASS_SIZE, PASS_SIZE),)
+    if playable := state.playable:
+        return (make(LegalAction, (PLAY, playable, 1, 1, ())),)
+    return (make(LegalAction, (PASS, state.hands[seat], PASS_SIZE, PASS_SIZE, ())),)
 
 
 _OUT_OF_TURN: Final = {card: Unplayable(card, Reason.NOT_YOUR_TURN) for card in STANDARD_PACK}

@@ -6,11 +6,19 @@ from upcard_engine.actions import Action
 from upcard_engine.cards import STANDARD_PACK, Card, Cards, in_pack_order, without
 from upcard_engine.game import Dealt, Event, Outcome, Played, Step
 from upcard_engine.hearts.events import DealScored, Passed, Received, TrickCarried, TrickWon
-from upcard_engine.hearts.legality import PLAY, check, narrow, restrictions
+from upcard_engine.hearts.legality import FOLLOW_SUIT, PLAY, check, narrow, restrictions
 from upcard_engine.hearts.rules import ALL_SEAT_COUNTS, Rules
 from upcard_engine.hearts.scoring import Sheet, parse_sheet, score_deal, sheet_outcome, with_row
-from upcard_engine.hearts.state import Deal, Phase, SeatView, State, make, make_deal, seat_view
-from upcard_engine.hearts.tricks import History, Play, Trick, trick_text, winning_play
+from upcard_engine.hearts.state import Deal, Phase, State, make, make_deal
+from upcard_engine.hearts.tricks import (
+    History,
+    Play,
+    Trick,
+    card_of,
+    no_tricks,
+    trick_text,
+    winning_card,
+)
 from upcard_engine.hearts.variant import PASS_SIZE, PassDirection, Variant, variant_of
 from upcard_engine.shuffle import Deals
 
@@ -50,27 +58,29 @@ def turn_of(
     deal: Deal,
     history: History,
     hands: tuple[Cards, ...],
-    seats: tuple[SeatView, ...],
     trick: tuple[Play, ...],
     hearts_broken: bool,
 ) -> State:
     """The state in which a seat is to play a card."""
     hand = hands[seat]
-    steps = restrictions(deal.variant, hand, trick, not history.tricks, hearts_broken)
-    playable = narrow(hand, steps)
-    return make(State, (deal, history, hands, seats, trick, hearts_broken, (seat,), playable))
+    if trick and history.tricks:
+        # Most turns have this one restriction, and a short cut to it saves much time.
+        playable = tuple(filter(FOLLOW_SUIT[trick[0].card].allows, hand)) or hand
+    else:
+        steps = restrictions(deal.variant, hand, trick, not history.tricks, hearts_broken)
+        playable = narrow(hand, steps)
+    return make(State, (deal, history, hands, trick, hearts_broken, (seat,), playable))
 
 
 def before_play(deal: Deal, history: History, hands: tuple[Cards, ...]) -> State:
     """The state before a deal's first card: waiting for passes, or for the opening lead."""
-    seats = tuple([seat_view(len(hand), 0, 0) for hand in hands])
     if deal.phase is Phase.PASSING:
         waiting = tuple([seat for seat, cards in enumerate(deal.passed) if not cards])
-        return State(deal, history, hands, seats, (), False, waiting, ())
+        return make(State, (deal, history, hands, (), False, waiting, ()))
     opener = (deal.dealer + 1) % len(hands)
     while deal.variant.lowest_club not in hands[opener]:
         opener = (opener + 1) % len(hands)
-    return turn_of(opener, deal, history, hands, seats, (), False)
+    return turn_of(opener, deal, history, hands, (), False)
 
 
 def _deal(variant: Variant, source: Deals, sheet: Sheet, last_trick: Trick | None) -> Step[State]:
@@ -82,7 +92,7 @@ def _deal(variant: Variant, source: Deals, sheet: Sheet, last_trick: Trick | Non
     first = deal.dealer + 1
     hands = tuple([in_pack_order(cards[(seat - first) % count :: count]) for seat in range(count)])
     events = tuple([Dealt(seat, hand, len(hand), number) for seat, hand in enumerate(hands)])
-    return Step(before_play(deal, History((), last_trick, (), ""), hands), events)
+    return Step(before_play(deal, no_tricks(count, last_trick), hands), events)
 
 
 def _pass(state: State, seat: int, cards: Cards) -> Step[State]:
@@ -102,53 +112,54 @@ def _pass(state: State, seat: int, cards: Cards) -> Step[State]:
 
 
 def _play(state: State, seat: int, card: Card) -> Step[State]:
-    deal, history, old_hands, old_seats, trick, broken, _, _ = state
-    hands, seats, hand = list(old_hands), list(old_seats), list(old_hands[seat])
+    deal, history, hands, trick = state.deal, state.history, [*state.hands], state.trick
+    hand = [*hands[seat]]
     hand.remove(card)
     hands[seat] = tuple(hand)
-    _, tricks_won, points = seats[seat]
-    seats[seat] = seat_view(len(hand), tricks_won, points)
     play, events = _PLAYS[seat][card]
     trick += (play,)
-    broken = broken or card in deal.variant.breaks_hearts
+    broken = state.hearts_broken or card in deal.variant.breaks_hearts
 
     if len(trick) < len(hands):
         left = (seat + 1) % len(hands)
-        after = turn_of(left, deal, history, tuple(hands), tuple(seats), trick, broken)
-        return make(Step, (after, events))
+        return make(Step, (turn_of(left, deal, history, tuple(hands), trick, broken), events))
 
-    history, event = _close_trick(deal.variant, history, trick, is_last=not hand)
-    if isinstance(event, TrickWon):
-        leader = event.seat
-        _, tricks_won, points = seats[leader]
-        seats[leader] = seat_view(len(hand), tricks_won + 1, points + event.points)
-    else:
-        leader = event.leader
-    after = turn_of(leader, deal, history, tuple(hands), tuple(seats), (), broken)
+    history, event, leader = _close_trick(deal.variant, history, trick, not hand)
+    after = turn_of(leader, deal, history, tuple(hands), (), broken)
     if hand:
-        return make(Step, (after, (*events, event)))
+        return make(Step, (after, (events[0], event)))
     after, scoring_events = _end_deal(after)
     return Step(after, (*events, event, *scoring_events))
 
 
 def _close_trick(
     variant: Variant, history: History, plays: tuple[Play, ...], is_last: bool
-) -> tuple[History, TrickWon | TrickCarried]:
-    cards = tuple([card for _, card in plays])
-    at_stake = history.carried + cards
-    best = winning_play(plays, variant.has_twins)
+) -> tuple[History, TrickWon | TrickCarried, int]:
+    """The history with a full trick added, its event, and the seat that leads next."""
+    tricks, _, carried, tricks_won, points, text = history
+    leader, cards = plays[0].seat, tuple(map(card_of, plays))
+    best = winning_card(cards, variant.has_twins)
     event: TrickWon | TrickCarried
-    if best is None and not is_last:
-        trick, carried = Trick(plays, None), at_stake
-        event = TrickCarried(plays[0].seat, cards)
-    else:
+    if best or is_last:
         # Nothing follows the last trick, so its leader takes it if nobody wins it.
-        winner = (best or plays[0]).seat
-        points = sum(map(variant.points.__getitem__, at_stake))
-        trick, carried = make(Trick, (plays, winner)), ()
-        event = make(TrickWon, (winner, at_stake, points + is_last * variant.last_trick_points))
-    text = f"{history.text}{trick_text(trick)} "
-    return make(History, ((*history.tricks, trick), trick, carried, text)), event
+        winner = plays[cards.index(best)].seat if best else leader
+        worth = sum(map(variant.points.__getitem__, carried + cards))
+        worth += is_last * variant.last_trick_points
+        event, carried = make(TrickWon, (winner, carried + cards, worth)), ()
+        tricks_won = _added(tricks_won, winner, 1)
+        points = _added(points, winner, worth) if worth else points
+    else:
+        winner, event, carried = None, TrickCarried(leader, cards), carried + cards
+    trick = make(Trick, (plays, winner))
+    text = f"{text}{trick_text(leader, winner, cards)} "
+    history = make(History, ((*tricks, trick), trick, carried, tricks_won, points, text))
+    return history, event, leader if winner is None else winner
+
+
+def _added(by_seat: tuple[int, ...], seat: int, amount: int) -> tuple[int, ...]:
+    changed = [*by_seat]
+    changed[seat] += amount
+    return tuple(changed)
 
 
 def _end_deal(state: State) -> Step[State]:

@@ -6,8 +6,8 @@ from typing import Any, Final
 from upcard_engine.hearts.play import before_play, turn_of
 from upcard_engine.hearts.rules import Rules
 from upcard_engine.hearts.scoring import parse_sheet
-from upcard_engine.hearts.state import Phase, SeatView, State, make_deal
-from upcard_engine.hearts.tricks import History, Play, parse_trick, taken_cards, trick_text
+from upcard_engine.hearts.state import Phase, State, make_deal
+from upcard_engine.hearts.tricks import History, Play, card_of, parse_trick, taken_cards, trick_text
 from upcard_engine.hearts.variant import variant_of
 from upcard_engine.shuffle import Deals
 
@@ -19,7 +19,10 @@ _trick: Final = lru_cache(maxsize=4096)(parse_trick)
 def save(state: State) -> object:
     deal, history = state.deal, state.history
     earlier = history.last_trick
-    last_of_previous_deal = trick_text(earlier) if earlier and not history.tricks else ""
+    last_of_previous_deal = ""
+    if earlier and not history.tricks:
+        plays, winner = earlier
+        last_of_previous_deal = trick_text(plays[0].seat, winner, map(card_of, plays))
     return (
         deal.sheet.text,
         deal.passed,
@@ -39,7 +42,6 @@ def load(rules: Rules, deals: Deals, saved: Any) -> State:
     tricks = tuple(map(_trick, tricks_text.split()))
     taken, carried = taken_cards(variant, tricks)
     last_trick = tricks[-1] if tricks else _trick(earlier) if earlier else None
-    history = History(tricks, last_trick, carried, tricks_text)
     sheet = _sheet(variant, sheet_text)
 
     if not awaited:
@@ -49,18 +51,18 @@ def load(rules: Rules, deals: Deals, saved: Any) -> State:
     else:
         phase = Phase.PLAYING
     deal = make_deal(variant, deals, sheet, phase, passed)
-    if phase is Phase.PASSING:
-        return before_play(deal, history, hands)
 
     winners = [each.winner for each in tricks]
+    tricks_won = tuple(map(winners.count, range(len(hands))))
     points = [sum(map(variant.points.__getitem__, cards)) for cards in taken]
     if phase is Phase.OVER and winners[-1] is not None:
         points[winners[-1]] += variant.last_trick_points
-    seats = tuple(
-        [SeatView(len(hand), winners.count(seat), points[seat]) for seat, hand in enumerate(hands)]
-    )
+    history = History(tricks, last_trick, carried, tricks_won, tuple(points), tricks_text)
+    if phase is Phase.PASSING:
+        return before_play(deal, history, hands)
+
     played = (*taken, carried, [card for _, card in trick])
     broken = not all(map(variant.breaks_hearts.isdisjoint, played))
     if phase is Phase.OVER:
-        return State(deal, history, hands, seats, trick, broken, (), ())
-    return turn_of(awaited[0], deal, history, hands, seats, trick, broken)
+        return State(deal, history, hands, trick, broken, (), ())
+    return turn_of(awaited[0], deal, history, hands, trick, broken)

@@ -1,7 +1,6 @@
 """The state of a game of Hearts. Its parts are grouped by how often they change."""
 
 from enum import StrEnum
-from functools import cache
 from typing import Final, NamedTuple
 
 from upcard_engine.cards import Cards
@@ -16,17 +15,6 @@ class Phase(StrEnum):
     PLAYING = "playing"
     OVER = "over"
 
-
-class SeatView(NamedTuple):
-    """What everyone knows of a seat. ``deal_points`` is what its tricks hold, moon or not."""
-
-    hand_size: int
-    tricks_won: int
-    deal_points: int
-
-
-# Few of these exist, and finding one is quicker than making it.
-seat_view: Final = cache(SeatView)
 
 # make(Type, fields) is Type(*fields) at less than half the cost, for what every move creates.
 make: Final = tuple.__new__
@@ -52,7 +40,6 @@ class State(NamedTuple):
     deal: Deal
     history: History
     hands: tuple[Cards, ...]
-    seats: tuple[SeatView, ...]
     trick: tuple[Play, ...]
     hearts_broken: bool
     awaited: tuple[int, ...]
@@ -70,4 +57,4 @@ def make_deal(
         offset = variant.pass_offset(direction)
         received = passed[-offset:] + passed[:-offset]
     dealer = (number - 2) % variant.seat_count
-    return Deal(variant, source, sheet, phase, number, dealer, direction, passed, received)
+    return make(Deal, (variant, source, sheet, phase, number, dealer, direction, passed, received))

@@ -1,5 +1,7 @@
 """Tricks: who wins one, and the record of those that a deal has seen."""
 
+from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 from upcard_engine.cards import RANK_VALUE, STANDARD_PACK, SUITS, Card, Cards
@@ -17,6 +19,9 @@ class Play(NamedTuple):
     card: Card
 
 
+card_of: Final[Callable[[Play], Card]] = itemgetter(1)
+
+
 class Trick(NamedTuple):
     """A full trick, led card first. ``winner`` is ``None`` if it was carried."""
 
@@ -31,27 +36,37 @@ class History(NamedTuple):
     # Outlives its deal, so that the last card of a deal can be shown.
     last_trick: Trick | None
     carried: Cards
+    # By seat. The points are what its tricks hold, moon or not.
+    tricks_won: tuple[int, ...]
+    points: tuple[int, ...]
     # The stored form of ``tricks``, kept ready because every move is saved.
     text: str
 
 
-def winning_play(plays: tuple[Play, ...], has_twins: bool) -> Play | None:
+def no_tricks(seat_count: int, last_trick: Trick | None = None) -> History:
+    zeros = (0,) * seat_count
+    return History((), last_trick, (), zeros, zeros, "")
+
+
+def winning_card(cards: Cards, has_twins: bool) -> Card | None:
     """The highest card of the suit led. Twins cancel each other, which may leave none."""
-    power = _POWER[plays[0].card[1]]
-    if has_twins:
-        cards = [play.card for play in plays]
-        plays = tuple(play for play in plays if cards.count(play.card) == 1)
+    power = _POWER[cards[0][1]]
     best, best_power = None, 0
-    for play in plays:
-        if power[play.card] > best_power:
-            best, best_power = play, power[play.card]
+    for card in cards:
+        if power[card] > best_power and not (has_twins and cards.count(card) > 1):
+            best, best_power = card, power[card]
     return best
 
 
-def trick_text(trick: Trick) -> str:
+def winning_play(plays: tuple[Play, ...], has_twins: bool) -> Play | None:
+    cards = tuple(map(card_of, plays))
+    best = winning_card(cards, has_twins)
+    return plays[cards.index(best)] if best else None
+
+
+def trick_text(leader: int, winner: int | None, cards: Iterable[Card]) -> str:
     """The leader, the winner (``-`` if carried) and the cards, such as ``032C5C9CKC``."""
-    winner = "-" if trick.winner is None else trick.winner
-    return f"{trick.plays[0].seat}{winner}{''.join([card for _, card in trick.plays])}"
+    return f"{leader}{'-' if winner is None else winner}{''.join(cards)}"
 
 
 def parse_trick(text: str) -> Trick:
@@ -66,7 +81,7 @@ def taken_cards(variant: Variant, tricks: tuple[Trick, ...]) -> tuple[list[list[
     taken: list[list[Card]] = [[] for _ in range(variant.seat_count)]
     carried: list[Card] = []
     for plays, winner in tricks:
-        carried += [card for _, card in plays]
+        carried += map(card_of, plays)
         if winner is not None:
             taken[winner] += carried
             carried = []

@@ -1,16 +1,29 @@
 """What one seat, or a spectator, may know."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Final, NamedTuple
 
 from upcard_engine.cards import Cards
 from upcard_engine.hearts.legality import hand_of
 from upcard_engine.hearts.rules import Rules
 from upcard_engine.hearts.scoring import DealScore
-from upcard_engine.hearts.state import Phase, SeatView, State
+from upcard_engine.hearts.state import Phase, State
 from upcard_engine.hearts.tricks import Play, Trick
 from upcard_engine.hearts.variant import PassDirection
 
 __all__ = ["DealScore", "PassDirection", "Phase", "Play", "SeatView", "Trick", "View", "view"]
+
+
+class SeatView(NamedTuple):
+    """What everyone knows of a seat. ``deal_points`` is what its tricks hold, moon or not."""
+
+    hand_size: int
+    tricks_won: int
+    deal_points: int
+
+
+# Few of these exist, and finding one is quicker than making it.
+_seat_view: Final = cache(SeatView)
 
 
 class View(NamedTuple):
@@ -55,7 +68,7 @@ def view(state: State, seat: int | None) -> View:
         history.last_trick,
         history.carried,
         state.hearts_broken,
-        state.seats,
+        tuple(map(_seat_view, map(len, state.hands), history.tricks_won, history.points)),
         deal.sheet.totals,
         deal.sheet.team_totals,
         deal.sheet.rows,

@@ -58,5 +58,5 @@ def reshuffle_hidden(state, seat, rng):
     deal = make_deal(variant, source, deal.sheet, deal.phase, tuple(passed))
     if deal.phase is not Phase.PLAYING:
         return state._replace(deal=deal, hands=tuple(hands))
-    parts = (state.history, tuple(hands), state.seats, state.trick, state.hearts_broken)
+    parts = (state.history, tuple(hands), state.trick, state.hearts_broken)
     return turn_of(state.awaited[0], deal, *parts)

@@ -16,7 +16,7 @@ from upcard_engine.hearts.bots import strong
 from upcard_engine.hearts.bots.model import CARD
 from upcard_engine.hearts.bots.sampling import Sampler
 from upcard_engine.hearts.play import before_play
-from upcard_engine.hearts.tricks import History
+from upcard_engine.hearts.tricks import no_tricks
 from upcard_engine.hearts.view import Phase
 
 
@@ -31,7 +31,7 @@ def guesses(state, seat, number, rng):
 def replayed(state, hands):
     """The state that the real rules reach if this deal's plays are made with other hands left."""
     whole = tuple(in_pack_order(hand + played_by(state, seat)) for seat, hand in enumerate(hands))
-    other = before_play(state.deal, History((), None, (), ""), whole)
+    other = before_play(state.deal, no_tricks(len(hands)), whole)
     for plays in (*[trick.plays for trick in state.history.tricks], state.trick):
         for seat, card in plays:
             other = HEARTS.apply(other, seat, Action(Verb.PLAY, (card,))).state
