@@ -187,6 +187,12 @@ def test_names_stay_text(visit):
         expect(visitor["img"]).to_have_count(1)
 
 
+def test_the_link_to_the_api_works_under_the_same_policy(visit):
+    mara = visit()
+    mara.page.get_by_role("link", name="Build your own app").click()
+    expect(mara["body"]).to_contain_text("/v1/tables")
+
+
 def test_the_policy_stops_inline_scripts_and_markup_from_strings(visit):
     mara = visit()
     outcomes = mara.page.evaluate("""() => [

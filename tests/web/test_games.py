@@ -104,6 +104,17 @@ def test_arranging_swaps_cards_and_equal_ranks_go_together(visit):
     assert "5D" in view["hand"]
 
 
+def test_a_click_on_the_pile_picks_it_up(visit):
+    mara = visit().sit_at(**deals.shithead(hand="3S 5S KS", voluntaryPickUp=True))
+    mara["#do-VERB_ARRANGE"].click()
+    expect(mara["#prompt"]).to_have_text("Your turn · Any card")
+    mara.card("3S").click()
+    expect(mara["#do-VERB_PICK_UP"]).to_be_enabled()
+    view = mara.table()["shithead"]
+    mara[".mark.pile"].click()
+    expect(mara[HAND]).to_have_count(len(view["hand"] + view["pile"]))
+
+
 def test_a_face_down_card_is_flipped_with_one_click(visit):
     deal = deals.shithead(face_down="4S 6S 8S", voluntaryPickUp=True)
     mara = visit().sit_at(**deal | {"bots": 0, "seatCount": 2})
