@@ -1,10 +1,11 @@
 """The manual's three steps, each rolled over two replicas that differ for a while."""
 
 import httpx
+import pytest
 
 from tests.support.servers import RedisServer, Server
 
-NEW_KEY = "a new key of at least 32 characters".replace(" ", "-")
+NEW_KEY = "a-new-key-of-at-least-32-characters"
 
 
 def post(server, path, token=None, **body):
@@ -28,6 +29,7 @@ def restart(server, keys):
     server.start()
 
 
+@pytest.mark.slow
 def test_nobody_is_logged_out_until_the_old_key_is_dropped():
     with (
         RedisServer() as redis,

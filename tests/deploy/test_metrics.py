@@ -20,7 +20,7 @@ def ours(server):
     return [sample for sample in samples(server) if sample.name.startswith("upcard_")]
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])
 async def test_calls_moves_and_streams_are_counted(workers, redis_server):
     with Server(f"--workers={workers}", redis_url=redis_server.url) as server:
         transports = by_each_transport(server.http_url, server.grpc_target)

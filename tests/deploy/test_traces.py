@@ -117,6 +117,7 @@ def test_a_stream_that_is_sent_elsewhere_is_no_failed_span(reason, is_error):
     assert span.status.is_ok != is_error
 
 
+@pytest.mark.slow
 async def test_a_collector_that_has_gone_harms_no_game_and_no_stop():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
