@@ -50,6 +50,7 @@ def test_a_websocket_that_breaks_while_it_is_answered_is_no_fault(server):
     def text_frame(data):
         return bytes([0x81, 0x80 | len(data), 0, 0, 0, 0]) + data
 
+    earlier = len(server.logs())
     url = f"ws://127.0.0.1:{server.http_port}/v1/tables/none:play"
     with connect(url, proxy=None, additional_headers={"x-request-id": "breaks"}) as websocket:
         # In one packet, so that the second closes the socket before the first is refused.
@@ -59,4 +60,4 @@ def test_a_websocket_that_breaks_while_it_is_answered_is_no_fault(server):
     wait_until(lambda: '"request_id":"breaks"' in server.output(), "the log line")
     # A later call's reply shows that the server has finished with this one.
     subprocess.check_output([tool("curl"), "-s", f"{server.http_url}/healthz"])
-    assert [line for line in server.logs() if line["level"] == "error"] == []
+    assert [line for line in server.logs()[earlier:] if line["level"] == "error"] == []

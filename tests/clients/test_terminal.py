@@ -44,7 +44,9 @@ def terminal(env):
 
     def start(*arguments):
         command = [*PLAY[1:], *arguments]
-        child = pexpect.spawn(PLAY[0], command, env=env, encoding="utf-8", timeout=90)
+        child = pexpect.spawn(
+            PLAY[0], command, env=env, encoding="utf-8", codec_errors="replace", timeout=90
+        )
         child.delaybeforesend = None
         opened.append(child)
         return child
