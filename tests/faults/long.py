@@ -1,12 +1,17 @@
-"""The long fault run, on each set-up in turn. It exits with 1 if a promise was broken."""
+"""The long fault run on each set-up, then overload. It exits with 1 if a promise was broken."""
 
 import argparse
 import sys
 
+from tests.faults.overload import TRANSPORTS, overload_run, shortcomings
 from tests.faults.scenarios import SCENARIOS
 
 
-def run_one(name, tables, seed):
+def show(name, figures):
+    print(name, *(f"  {label:24}{each}" for label, each in figures.items()), sep="\n", flush=True)
+
+
+def run_faults(name, tables, seed):
     """Prints the figures, and says whether all was well."""
     scenario = SCENARIOS[name]
     report = scenario.run(scenario.long, tables, seed=seed)
@@ -22,19 +27,38 @@ def run_one(name, tables, seed):
         "resets": report.resets(),
         "broken promises": dict(breaches) or "none",
     }
-    print(name, *(f"  {label:24}{each}" for label, each in figures.items()), sep="\n", flush=True)
+    show(name, figures)
     return not breaches and (scenario.may_lose_moves or not lost)
+
+
+def run_overload(transport):
+    full, over, after = overload_run(transport, seconds=60)
+    broken, memory = shortcomings(transport, full, over, after), over.megabytes
+    figures = {
+        "capacity, calls/s": round(full.served()),
+        "offered, calls/s": round(over.offered()),
+        "served, calls/s": round(over.served()),
+        "outcomes": dict(over.outcomes()),
+        "slowest answer, s": f"{over.slowest():.1f}, afterwards {after.slowest():.2f}",
+        "MB at start, half, end": [round(memory[at]) for at in (0, len(memory) // 2, -1)],
+        "broken promises": broken or "none",
+    }
+    show(f"overload over {transport}", figures)
+    return not broken
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
+    parts = [*SCENARIOS, "overload"]
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--tables", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="of deals, moves and victims")
     args = parser.parse_args()
     if args.tables < 8:
         parser.error("--tables must be at least 8, so that each fault meets moves")
-    results = [run_one(name, args.tables, args.seed) for name in args.only]
+    results = [run_faults(name, args.tables, args.seed) for name in SCENARIOS if name in args.only]
+    if "overload" in args.only:
+        results += map(run_overload, TRANSPORTS)
     sys.exit(0 if all(results) else 1)
 
 

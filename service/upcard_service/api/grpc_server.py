@@ -120,7 +120,12 @@ async def _abort(context: Any, call: Call, error: UpcardError) -> NoReturn:
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:
+    # Python takes calls in one at a time, and cannot refuse them much faster than it serves them.
+    # So when CPU is short they queue in gRPC's core, which cancels the excess at almost no cost.
+    queue = max(200, 2 * settings.max_calls_in_flight)
     options = {
+        "grpc.server.max_pending_requests": queue,
+        "grpc.server.max_pending_requests_hard_limit": 3 * queue,
         # Otherwise a second server would share the port in silence.
         "grpc.so_reuseport": int(settings.workers > 1),
         "grpc.max_receive_message_length": MOST_REQUEST_BYTES,

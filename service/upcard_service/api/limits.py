@@ -13,6 +13,8 @@ from upcard_service.errors import UpcardError
 from upcard_service.telemetry import metrics
 
 _MOST_KEYS: Final = 100_000
+# Clients that were refused together should not return together.
+RETRY_DELAYS: Final = tuple(hundredths / 100 for hundredths in range(25, 101))
 
 
 class Rate:
@@ -49,18 +51,19 @@ class Capacity:
 
     def __init__(self, name: str, size: int) -> None:
         self._name = name
-        self._free = size
+        self.free = size
 
     def __enter__(self) -> None:
-        if not self._free:
-            # Clients that were refused together should not return together.
-            delay = random.uniform(0.25, 1)
-            message = "The server is busy. Try again."
-            raise UpcardError("OVERLOADED", message, retry_after=delay, limit=self._name)
-        self._free -= 1
+        if not self.free:
+            raise self.refusal(random.choice(RETRY_DELAYS))
+        self.free -= 1
 
     def __exit__(self, *error: object) -> None:
-        self._free += 1
+        self.free += 1
+
+    def refusal(self, delay: float) -> UpcardError:
+        message = "The server is busy. Try again."
+        return UpcardError("OVERLOADED", message, retry_after=delay, limit=self._name)
 
 
 class Limits:

@@ -42,6 +42,10 @@ def split_path(path: str) -> tuple[str, str]:
     return path, ""
 
 
+def method_at(verb: str, path: str) -> Method | None:
+    return _ROUTES.get(split_path(path)[0], {}).get(verb)
+
+
 async def serve_rest(gateway: Gateway, scope: Scope, receive: Receive, send: Send) -> None:
     template, table_id = split_path(scope["path"])
     verbs = _ROUTES.get(template, {})

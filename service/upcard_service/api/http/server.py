@@ -4,7 +4,8 @@ import asyncio
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Final
+from functools import partial
+from typing import Any, Final
 
 import uvicorn
 from starlette.middleware.cors import CORSMiddleware
@@ -15,12 +16,13 @@ from upcard_service.api.gateway import Gateway
 from upcard_service.api.http.ageing import CloseOldConnections
 from upcard_service.api.http.connect import CONNECT_ROUTES, STATUS_HEADERS, serve_connect
 from upcard_service.api.http.pages import pages
-from upcard_service.api.http.protocol import HttpProtocol
 from upcard_service.api.http.rest import serve_rest
+from upcard_service.api.http.shedding import Shedder, SheddingProtocol
 from upcard_service.api.http.websocket import serve_websocket
 from upcard_service.config import Settings
 
 _LOOPBACK_ORIGIN: Final = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?"
+_ACCEPTS_PER_TURN: Final = 64
 
 
 class _Uvicorn(uvicorn.Server):
@@ -35,7 +37,7 @@ class HttpServer:
         self.ready = False
         self._gateway = gateway
         self._pages = pages(lambda: self.ready)
-        app: ASGIApp = CORSMiddleware(
+        cors = CORSMiddleware(
             self._route,
             allow_origins=[each for each in settings.cors_origins if each != "localhost"],
             allow_origin_regex=_LOOPBACK_ORIGIN if "localhost" in settings.cors_origins else None,
@@ -44,12 +46,15 @@ class HttpServer:
             expose_headers=["retry-after", "x-request-id", *STATUS_HEADERS],
             max_age=7200,
         )
+        shedder = Shedder(gateway.limits.in_flight, cors.is_allowed_origin)
+        protocol: Any = partial(SheddingProtocol, shedder)
+        app: ASGIApp = cors
         if settings.max_connection_seconds:
             app = CloseOldConnections(app, settings.max_connection_seconds)
         config = uvicorn.Config(
             app,
             interface="asgi3",
-            http=HttpProtocol,
+            http=protocol,
             ws="websockets-sansio",
             ws_max_size=MOST_REQUEST_BYTES,
             # Compression costs more CPU than a move, and memory for every connection.
@@ -68,7 +73,10 @@ class HttpServer:
         self._server = _Uvicorn(config)
 
     async def start(self, listener: socket.socket) -> None:
-        self._serving = asyncio.create_task(self._server.serve([listener]))
+        # uvloop accepts one connection per socket in each turn of the loop. A busy loop turns
+        # slowly, so newcomers and probes would wait in the kernel, neither served nor refused.
+        copies = [listener.dup() for _ in range(_ACCEPTS_PER_TURN - 1)]
+        self._serving = asyncio.create_task(self._server.serve([listener, *copies]))
         while not self._server.started:
             if self._serving.done():
                 await self._serving

@@ -58,7 +58,7 @@ def parse_redis_url(url: str, password: str = "") -> RedisAddress:
         raise ValueError(f"takes only these options: {', '.join(_TLS_FILES + _SENTINEL_LOGIN)}")
     if mode != "sentinel" and query.keys() & {*_SENTINEL_LOGIN}:
         raise ValueError("has a sentinel's login, which needs redis+sentinel")
-    files = {option: query[option] for option in _TLS_FILES if option in query}
+    files: dict[str, Any] = {option: query[option] for option in _TLS_FILES if option in query}
     for option, file in files.items():
         if parts["scheme"] != "rediss":
             raise ValueError(f"has {option}, which needs rediss")

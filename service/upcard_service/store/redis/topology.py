@@ -93,7 +93,8 @@ class Sentinels(Standalone):
         return await super().dial(await self._find_primary())
 
     async def _find_primary(self) -> Node:
-        self._primary = await self._sentinels.discover_master(self._address.primary_name)
+        host, port = await self._sentinels.discover_master(self._address.primary_name)
+        self._primary = (host, port)
         return self._primary
 
     async def _check_primary(self) -> None:

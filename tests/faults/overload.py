@@ -1,0 +1,207 @@
+"""Offers one replica three times the calls that it can serve, and notes what it does."""
+
+import asyncio
+import itertools
+import json
+import threading
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, contextmanager
+from typing import NamedTuple
+
+import grpc
+import psutil
+import uvloop
+
+from tests.support.clients import Grpc, Player, Refused, bearer
+from tests.support.servers import PATIENCE_SECONDS, RedisServer, Server
+from upcard.v1.table_service_pb2 import UpdateSeatRequest
+from upcard.v1.table_service_pb2_grpc import TableServiceStub
+from upcard_service.config import Settings
+
+# With so small a share of a core, one Python client can outrun the server three times over.
+CPU_SHARE = 0.2
+_TABLES = 256
+_BUSY_CLIENTS = 64
+_LEAST_CALLS = 4000
+
+
+class Phase(NamedTuple):
+    seconds: float
+    # For each call: when it was sent, how long it took, and "OK" or why it was refused.
+    calls: list
+    megabytes: list
+
+    def outcomes(self):
+        return Counter(outcome for *_, outcome in self.calls)
+
+    def offered(self):
+        return len(self.calls) / self.seconds
+
+    def served(self):
+        """Per second, not counting what was answered after the load had stopped."""
+        done = (sent + took for sent, took, outcome in self.calls if outcome == "OK")
+        return sum(each <= self.seconds for each in done) / self.seconds
+
+    def slowest(self):
+        return max(took for _, took, _ in self.calls)
+
+    def growth(self):
+        """Megabytes gained in the second half."""
+        return max(self.megabytes) - max(self.megabytes[: len(self.megabytes) // 2])
+
+
+class OverGrpc:
+    def __init__(self, server, token):
+        self._channel = grpc.aio.insecure_channel(server.grpc_target)
+        self._update = TableServiceStub(self._channel).UpdateSeat
+        self._metadata = tuple(bearer(token).items())
+        self.aclose = self._channel.close
+
+    async def commit(self, table_id, entropy):
+        request = UpdateSeatRequest(table_id=table_id, entropy=entropy)
+        try:
+            await self._update(request, metadata=self._metadata, timeout=PATIENCE_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            refusal = Refused.from_grpc(error)
+            if refusal is error:
+                return error.code().name
+            raise refusal from None
+        return "OK"
+
+
+class OverRest:
+    """Opens another connection whenever all are busy, as a proxy does. httpx would be too slow."""
+
+    def __init__(self, server, token):
+        self._port, self._token, self._idle = server.http_port, token, []
+
+    async def commit(self, table_id, entropy):
+        reader, writer = (
+            self._idle.pop()
+            if self._idle
+            else await asyncio.open_connection("127.0.0.1", self._port)
+        )
+        body = f'{{"entropy": "{entropy}"}}'
+        writer.write(
+            f"POST /v1/tables/{table_id}:updateSeat HTTP/1.1\r\nhost: upcard\r\n"
+            f"authorization: Bearer {self._token}\r\n"
+            f"content-length: {len(body)}\r\n\r\n{body}".encode()
+        )
+        head = await reader.readuntil(b"\r\n\r\n")
+        reply = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        self._idle.append((reader, writer))
+        if not head.startswith(b"HTTP/1.1 200"):
+            assert b"retry-after:" in head, reply
+            return json.loads(reply)["error"]["details"][0]["reason"]
+        return "OK"
+
+    async def aclose(self):
+        for _, writer in self._idle:
+            writer.close()
+
+
+TRANSPORTS = {"grpc": OverGrpc, "rest": OverRest}
+
+
+@contextmanager
+def _throttled(process):
+    """What a container's CPU limit does."""
+    done = threading.Event()
+
+    def throttle():
+        while not done.is_set():
+            began, before = time.monotonic(), sum(process.cpu_times()[:2])
+            time.sleep(0.03)
+            paid_by = began + (sum(process.cpu_times()[:2]) - before) / CPU_SHARE
+            process.suspend()
+            time.sleep(max(0, paid_by - time.monotonic()))
+            process.resume()
+
+    thread = threading.Thread(target=throttle)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+class _Load:
+    """Each call sets a seat's entropy, which is a whole commit that needs no turn."""
+
+    def __init__(self, client, table_ids, pid):
+        self._client, self._process = client, psutil.Process(pid)
+        self._work = zip(itertools.cycle(table_ids), map(str, itertools.count()))
+
+    async def phase(self, seconds, rate=None):
+        """At the rate whatever the server does; without one, as fast as it answers."""
+        phase, began = Phase(seconds, [], []), time.monotonic()
+
+        def now():
+            return time.monotonic() - began
+
+        async def call():
+            sent = now()
+            try:
+                outcome = await self._client.commit(*next(self._work))
+            except Refused as error:
+                assert error.retry_after, error
+                outcome = error.reason
+            phase.calls.append((sent, now() - sent, outcome))
+
+        async def keep_calling():
+            while now() < seconds:
+                await call()
+
+        async with asyncio.TaskGroup() as group:
+            for _ in range(0 if rate else _BUSY_CLIENTS):
+                group.create_task(keep_calling())
+            started = 0
+            while (elapsed := now()) < seconds:
+                while rate and started < rate * elapsed:
+                    started += 1
+                    group.create_task(call())
+                if len(phase.megabytes) < 4 * elapsed:
+                    phase.megabytes.append(self._process.memory_info().rss / 1e6)
+                await asyncio.sleep(0.005)
+        return phase
+
+
+def overload_run(transport, seconds):
+    """The phases at capacity, at three times that, and then at a quarter of it."""
+
+    async def phases():
+        async with AsyncExitStack() as stack:
+            client = TRANSPORTS[transport](server, ann.token)
+            stack.push_async_callback(client.aclose)
+            load = _Load(client, table_ids, server.pid)
+            full = await load.phase(seconds / 4)
+            rate = 3 * full.served()
+            # On a slow machine, the queues take longer to fill.
+            over = await load.phase(max(seconds, _LEAST_CALLS / rate), rate)
+            return full, over, await load.phase(seconds / 8, full.served() / 4)
+
+    # The limit is scaled down with the CPU, so that a full house takes as long to serve.
+    limit = f"--max-calls-in-flight={round(Settings().max_calls_in_flight * CPU_SHARE)}"
+    with RedisServer() as redis, Server(limit, redis_url=redis.url) as server:
+        with Grpc(server) as door:
+            ann = Player(door)
+            table_ids = [ann.CreateTable(rules={"hearts": {}}).id for _ in range(_TABLES)]
+        with _throttled(psutil.Process(server.pid)):
+            return uvloop.run(phases())
+
+
+def shortcomings(transport, full, over, after):
+    # gRPC's core does the refusing there, and has only this status for it.
+    refusal = "CANCELLED" if transport == "grpc" else "OVERLOADED"
+    outcomes = over.outcomes()
+    kept = {
+        "serves all up to its capacity": full.outcomes().keys() == {"OK"},
+        "refuses the excess": outcomes[refusal] > 0,
+        "fails in no other way": outcomes.keys() <= {"OK", "OVERLOADED", refusal},
+        "goes on serving": outcomes["OK"] > outcomes.total() / 20,
+        "keeps its memory flat": over.growth() < 10,
+        "recovers": after.outcomes().keys() == {"OK"},
+    }
+    return [promise for promise, held in kept.items() if not held]
