@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from datetime import timedelta
 from itertools import cycle
 
-from tests.deploy.transports import PATIENCE, Grpc, Rest, Unavailable, WebSocket
+from tests.support.transports import PATIENCE, Grpc, Rest, Unavailable, WebSocket
 from upcard.v1.action_pb2 import BOT_LEVEL_STANDARD, Action
 from upcard.v1.hearts_pb2 import HeartsRules
 from upcard.v1.rules_pb2 import Rules

@@ -3,7 +3,7 @@
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.deploy.transports import PATIENCE, trusting
+from tests.support.transports import PATIENCE, trusting
 
 
 def scrape(server):

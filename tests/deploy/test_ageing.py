@@ -13,8 +13,8 @@ import pytest
 from tests.deploy.players import by_each_transport, play_up_to, playing, seated, until
 from tests.deploy.proxies import haproxy, haproxy_config
 from tests.deploy.scraping import total
-from tests.deploy.transports import Grpc
 from tests.support.servers import Server, wait_until
+from tests.support.transports import Grpc
 from upcard_service.api.http import ageing as http_ageing
 
 AGEING = "--max-connection-seconds=1"

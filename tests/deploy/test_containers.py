@@ -13,8 +13,8 @@ from tests.deploy.cluster import OVERLAYS, render
 from tests.deploy.players import by_each_transport, play_a_game
 from tests.deploy.programs import run
 from tests.deploy.proxies import answers, haproxy
-from tests.deploy.transports import Grpc, Rest
 from tests.support.servers import ROOT
+from tests.support.transports import Grpc, Rest
 from upcard_service.config import Settings
 from upcard_service.telemetry.tracing import FLUSH_SECONDS
 

@@ -12,8 +12,8 @@ from tests.deploy.image import Buildah
 from tests.deploy.players import play_a_game
 from tests.deploy.programs import run, running
 from tests.deploy.proxies import answers
-from tests.deploy.transports import Grpc, Rest
 from tests.support.servers import PATIENCE_SECONDS, wait_until
+from tests.support.transports import Grpc, Rest
 
 pytestmark = pytest.mark.slow
 

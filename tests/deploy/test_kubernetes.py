@@ -9,9 +9,9 @@ import pytest
 from tests.deploy.cluster import OVERLAYS, api_server, render
 from tests.deploy.players import play_a_game
 from tests.deploy.programs import running
-from tests.deploy.transports import Grpc, Rest, WebSocket
 from tests.support.certificates import self_signed
 from tests.support.servers import ROOT, free_port
+from tests.support.transports import Grpc, Rest, WebSocket
 
 pytestmark = pytest.mark.slow
 each_overlay = pytest.mark.parametrize("overlay", OVERLAYS, ids=lambda folder: folder.name)

@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 from tests.deploy.players import by_each_transport, play_a_game
-from tests.deploy.transports import Grpc, Unavailable, trusting
 from tests.support.certificates import self_signed
 from tests.support.servers import Server
+from tests.support.transports import Grpc, Unavailable, trusting
 
 
 @pytest.fixture(scope="module")

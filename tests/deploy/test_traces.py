@@ -14,8 +14,8 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2_grpc as otl
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from tests.deploy.players import play_a_game
-from tests.deploy.transports import Rest
 from tests.support.servers import Server, free_port, wait_until
+from tests.support.transports import Rest
 from upcard.v1.game_service_pb2 import ListGamesRequest
 from upcard.v1.game_service_pb2_grpc import GameServiceStub
 from upcard_service.telemetry.tracing import Tracing

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tests.deploy.transports import Unavailable
 from tests.support.clients import Refused, finished, legal_move
+from tests.support.transports import Unavailable
 from upcard.v1.table_service_pb2 import ApplyActionRequest
 
 _SECONDS_TO_SEE_OWN_MOVE = 5

@@ -11,11 +11,11 @@ from random import Random
 
 import uvloop
 
-from tests.deploy import transports
 from tests.faults.balancer import Balancer
 from tests.faults.checker import breaches, gather_evidence, lost_moves
 from tests.faults.devices import Device, Notes, Pace
 from tests.faults.strikes import Site, kill_cut_off_primary, kill_primary
+from tests.support import transports
 from tests.support.clients import Grpc, Player, seated
 from tests.support.servers import Server
 from upcard_service.config import Settings

@@ -13,8 +13,8 @@ import pytest
 
 from tests.deploy.players import play_a_game
 from tests.deploy.programs import run, running
-from tests.deploy.transports import Grpc, Rest, trusting
 from tests.support.servers import ROOT, wait_until
+from tests.support.transports import Grpc, Rest, trusting
 
 pytestmark = pytest.mark.slow
 
