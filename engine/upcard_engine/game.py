@@ -1,7 +1,7 @@
 """What every game provides."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import StrEnum
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -79,7 +79,9 @@ class Game(Generic[RulesT, StateT, ViewT]):
     # Raises a Refusal.
     apply: Callable[[StateT, int, Action], Step[StateT]]
     view: Callable[[StateT, int | None], ViewT]
-    # Returns the very same object if the seat may see all of the event.
+    # The little by which a seat's view differs from a spectator's.
+    private_view: Callable[[StateT, int | None], Hashable]
+    # Returns the very same object if the seat may see all of it, or if it is not the game's own.
     event_view: Callable[[Event, int | None], Event]
     outcome: Callable[[StateT], Outcome | None]
 

@@ -12,7 +12,7 @@ from tests.engine.exchange import exchanged
 from tests.engine.games import preset_setups, random_setups
 from upcard.v1.event_pb2 import Update
 from upcard_service.api.convert import tables as converted
-from upcard_service.api.convert.updates import update_parts
+from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.wire.codecs import BINARY, JSON
 from upcard_service.tables import seating, stored, turns
 from upcard_service.tables.events import Change, Entry
@@ -56,7 +56,7 @@ def changes(setup):
 
 
 def encoded(codec, change, seat):
-    return codec.whole(update_parts(codec, change, f"p{seat}"))
+    return codec.whole(update_encoder(codec).parts(change, f"p{seat}"))
 
 
 @every_setup

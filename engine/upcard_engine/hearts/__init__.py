@@ -20,6 +20,7 @@ HEARTS: Final[Game[rules.Rules, state.State, view.View]] = Game(
     unplayable=legality.unplayable,
     apply=play.apply,
     view=view.view,
+    private_view=view.private_view,
     event_view=events.event_view,
     outcome=play.outcome,
     event_types=events.EVENT_TYPES,

@@ -1,7 +1,7 @@
 """What one seat, or a spectator, may know."""
 
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from upcard_engine.cards import Cards
 from upcard_engine.hearts.legality import hand_of
@@ -48,12 +48,20 @@ class View(NamedTuple):
     tricks: tuple[Trick, ...]
 
 
+# The hand, the cards passed and the cards received.
+PrivateView: TypeAlias = tuple[Cards, Cards, Cards]
+
+
+def private_view(state: State, seat: int | None) -> PrivateView:
+    if seat is None:
+        return (), (), ()
+    deal = state.deal
+    return hand_of(state, seat), deal.passed[seat], deal.received[seat]
+
+
 def view(state: State, seat: int | None) -> View:
     deal, history = state.deal, state.history
-    hand: Cards = ()
-    passed = received = hand
-    if seat is not None:
-        hand, passed, received = hand_of(state, seat), deal.passed[seat], deal.received[seat]
+    hand, passed, received = private_view(state, seat)
     return View(
         deal.variant.rules,
         seat,

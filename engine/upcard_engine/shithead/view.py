@@ -1,6 +1,6 @@
 """What one seat, or a spectator, may know."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from upcard_engine.cards import Card, Cards
 from upcard_engine.shithead.memory import Memory
@@ -31,20 +31,29 @@ class View(NamedTuple):
     idle_moves: int
 
 
+# The hand and the active zone.
+PrivateView: TypeAlias = tuple[Cards, Zone | None]
+
+
+def private_view(state: State, seat: int | None) -> PrivateView:
+    return ((), None) if seat is None else (hand_of(state, seat), state.seats[seat].zone)
+
+
 def view(state: State, seat: int | None) -> View:
+    hand, active_zone = private_view(state, seat)
     rules = state.variant.rules
     top = effective_top(state.variant, state.pile)
     return View(
         rules,
         seat,
         state.phase,
-        () if seat is None else hand_of(state, seat),
+        hand,
         state.seats,
         state.pile,
         top,
         top is not None and top[0] == rules.lower_rank,
         state.direction,
-        None if seat is None else state.seats[seat].zone,
+        active_zone,
         len(state.stock),
         len(state.burned),
         state.burned,

@@ -2,22 +2,24 @@
 
 import hashlib
 import re
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Any, Final
 
 from upcard.v1 import player_service_pb2 as players
 from upcard.v1 import table_service_pb2 as pb
+from upcard_engine.actions import Action
 from upcard_engine.bots import Level
 from upcard_engine.catalog import GAMES
 from upcard_service.api import records
 from upcard_service.api.call import Call
 from upcard_service.api.convert import requests
 from upcard_service.api.convert.common import action_message, time_fields
-from upcard_service.api.convert.events import event_message
+from upcard_service.api.convert.events import event_encoder
 from upcard_service.api.convert.games import catalog_message
 from upcard_service.api.convert.rules import read_rules
-from upcard_service.api.convert.tables import encode_table, summary_message
-from upcard_service.api.convert.updates import update_parts
+from upcard_service.api.convert.tables import summary_message, table_encoder
+from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.limits import Limits
 from upcard_service.auth.names import checked_name
 from upcard_service.auth.tokens import Issued, Tokens
@@ -89,13 +91,12 @@ class Handlers:
         return await self._change(call, lambda table, now: seating.leave(table, me, now))
 
     async def apply_action(self, call: Call, request: pb.ApplyActionRequest) -> bytes:
-        change = await self.act(call, request)
-        return call.codec.whole(update_parts(call.codec, change, call.player.id))
+        change = await self.act(call, request.decision, requests.read_action(request.action))
+        return call.codec.whole(update_encoder(call.codec).parts(change, call.player.id))
 
-    async def act(self, call: Call, request: pb.ApplyActionRequest | pb.PlayAct) -> Change:
-        me, decision = call.player.id, request.decision
-        action = requests.read_action(request.action)
-        return await self.hall.repository.change(
+    def act(self, call: Call, decision: int, action: Action | UpcardError) -> Awaitable[Change]:
+        me = call.player.id
+        return self.hall.repository.change(
             call.table_id, lambda table, now: turns.act(table, me, decision, action, now)
         )
 
@@ -110,12 +111,11 @@ class Handlers:
         seat = table.viewer_seat(call.player.id)
         found = await self.hall.history.events_after(table, after, size)
         more = found and found[-1].sequence < table.last_sequence
-        return call.codec.write(
-            pb.ListEventsResponse(
-                events=[event_message(table, each, seat) for each in found],
-                next_page_token=f"{request.table_id[-8:]}-{found[-1].sequence}" if more else "",
-            )
-        )
+        token = f"{request.table_id[-8:]}-{found[-1].sequence}" if more else ""
+        codec, page = call.codec, pb.ListEventsResponse
+        events = (event_encoder(codec).parts(table, *each, seat) for each in found)
+        listed = codec.joiner(page, "events")(map(codec.item_maker(page, "events"), events))
+        return codec.whole(listed + codec.part(page, next_page_token=token))
 
     async def suggest_action(self, call: Call, request: pb.SuggestActionRequest) -> bytes:
         level = requests.read_level(request.level, "level") if request.level else Level.STANDARD
@@ -193,7 +193,7 @@ class Handlers:
 
 def _shown(call: Call, table: Table) -> bytes:
     call.table_id = table.setup.id
-    return encode_table(call.codec, table, table.viewer_seat(call.player.id))
+    return table_encoder(call.codec).whole(table, table.viewer_seat(call.player.id))
 
 
 def _guest(call: Call, issued: Issued) -> bytes:

@@ -3,20 +3,23 @@
 import asyncio
 import random
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
+from types import coroutine
 from typing import Any, Final, TypeAlias
 
-from upcard.v1.event_pb2 import Update
 from upcard.v1.table_service_pb2 import PlayOpen, PlayRequest, PlayResponse
+from upcard_engine.actions import Action
 from upcard_service.api.call import Call
 from upcard_service.api.convert.common import cursor_of, position_of
+from upcard_service.api.convert.requests import read_action
 from upcard_service.api.convert.status import status_message
-from upcard_service.api.convert.updates import update_parts
+from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.gateway import Gateway, Read
 from upcard_service.api.wire.codecs import BINARY, JSON, Codec
 from upcard_service.api.wire.json_reader import parse_json
+from upcard_service.api.wire.parts import CACHED_PARTS, Parts
 from upcard_service.errors import UpcardError, invalid
 from upcard_service.tables.events import Change
 from upcard_service.tables.watching import Delivery, Watcher
@@ -29,6 +32,8 @@ Send: TypeAlias = Callable[[bytes], Awaitable[object]]
 SendUpdate: TypeAlias = Callable[[bytes, str], Awaitable[object]]
 
 _SECONDS_TO_OPEN: Final = 10
+_FRAMES: Final = (bytes, str)
+_LONGEST_CACHED_ACT: Final = 200
 
 
 async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> None:
@@ -42,6 +47,7 @@ async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> N
         with _following(gateway, call, watcher):
             while delivery := await watcher.next():
                 update = call.codec.whole(_update(call, watcher, delivery))
+                await _let_others_encode()
                 await send(update, cursor_of(watcher.position) if delivery.change else "")
 
 
@@ -55,13 +61,21 @@ async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> No
                 acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
                 try:
                     while delivery := await watcher.next():
-                        await send(_response(call, watcher, delivery))
+                        response = _response(call, watcher, delivery)
+                        await _let_others_encode()
+                        await send(response)
                 finally:
                     acting.cancel()
 
 
 def refusal(codec: Codec, error: UpcardError, decision: int = 0) -> bytes:
     return codec.write(PlayResponse(refusal=status_message(error), decision=decision))
+
+
+@coroutine
+def _let_others_encode() -> Generator[None, None, None]:
+    """Encoding and sending push each other out of the CPU's caches, so each is done in a row."""
+    yield
 
 
 async def _watcher(gateway: Gateway, call: Call, cursor: str) -> Watcher:
@@ -90,7 +104,7 @@ async def _opening(call: Call, receive: Receive) -> PlayOpen:
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_OPEN):
             first = await receive()
-    if not isinstance(first, bytes | str):
+    if not isinstance(first, _FRAMES):
         raise invalid("open", f"must be sent within {_SECONDS_TO_OPEN} s")
     call.codec = _codec_of(first)
     request = call.codec.read(PlayRequest, first)
@@ -111,7 +125,7 @@ async def _open(gateway: Gateway, call: Call, opening: PlayOpen) -> Watcher:
 
 async def _take_acts(gateway: Gateway, call: Call, watcher: Watcher, receive: Receive) -> None:
     try:
-        while isinstance(message := await receive(), bytes | str):
+        while isinstance(message := await receive(), _FRAMES):
             started = time.perf_counter()
             watcher.expect_answer()
             decision, result = await _act(gateway, call, message)
@@ -130,13 +144,23 @@ async def _act(
 ) -> tuple[int, Change | UpcardError]:
     try:
         gateway.limits.count_call(call.player.id)
-        request = _codec_of(message).read(PlayRequest, message)
-        if not request.HasField("act"):
-            raise invalid("act", "is the only message that an open stream takes")
+        read = _read_act if len(message) > _LONGEST_CACHED_ACT else _read_common_act
+        decision, action = read(message)
         with gateway.limits.in_flight:
-            return request.act.decision, await gateway.handlers.act(call, request.act)
+            return decision, await gateway.handlers.act(call, decision, action)
     except Exception as error:
         return _decision_in(message), call.told_of(error)
+
+
+def _read_act(message: bytes | str) -> tuple[int, Action | UpcardError]:
+    request = _codec_of(message).read(PlayRequest, message)
+    if not request.HasField("act"):
+        raise invalid("act", "is the only message that an open stream takes")
+    return request.act.decision, read_action(request.act.action)
+
+
+# An act names no table, so the same few thousand come again and again.
+_read_common_act: Final = lru_cache(CACHED_PARTS)(_read_act)
 
 
 def _decision_in(message: bytes | str) -> int:
@@ -155,19 +179,18 @@ def _codec_of(message: bytes | str) -> Codec:
 
 def _update(call: Call, watcher: Watcher, delivery: Delivery) -> bytes:
     if delivery.change:
-        return update_parts(call.codec, delivery.change, call.player.id, delivery.reset)
-    return call.codec.part(Update, events=(), cursor=cursor_of(watcher.position), reset=False)
+        return update_encoder(call.codec).parts(delivery.change, call.player.id, delivery.reset)
+    return update_encoder(call.codec).heartbeat(watcher.position)
 
 
 def _response(call: Call, watcher: Watcher, delivery: Delivery) -> bytes:
-    codec, decision = call.codec, delivery.decision
+    codec = call.codec
     if delivery.refusal:
-        return refusal(codec, delivery.refusal, decision)
-    update = codec.nested(PlayResponse, "update", _update(call, watcher, delivery))
-    answered = codec.part(PlayResponse, decision=decision) if decision else _no_answer(codec)
-    return codec.whole(update + answered)
+        return refusal(codec, delivery.refusal, delivery.decision)
+    update, decision = _response_parts(codec)
+    return codec.whole(update(_update(call, watcher, delivery)) + decision(delivery.decision))
 
 
 @cache
-def _no_answer(codec: Codec) -> bytes:
-    return codec.part(PlayResponse, decision=0)
+def _response_parts(codec: Codec) -> tuple[Callable[..., bytes], Callable[..., bytes]]:
+    return codec.nester(PlayResponse, "update"), Parts(codec, PlayResponse).field("decision")

@@ -93,7 +93,7 @@ class Entry(NamedTuple):
 class Change:
     """The entries that lead from ``base`` to ``table``. Every watcher gets the same object."""
 
-    __slots__ = ("base", "entries", "rendered", "table")
+    __slots__ = ("base", "end", "entries", "rendered", "table")
 
     def __init__(
         self, table: Table, base: Position | None = None, entries: tuple[Entry, ...] = ()
@@ -101,5 +101,11 @@ class Change:
         self.table = table
         self.base = base
         self.entries = entries
+        # Just after the entries, which is short of the table while a watch catches up.
+        self.end = (
+            Position(base.version + len(entries), entries[-1].commit_id)
+            if base and entries
+            else table.position
+        )
         # Lets the API encode the public part once for all of them.
         self.rendered: dict[object, Any] = {}

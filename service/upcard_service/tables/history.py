@@ -75,10 +75,3 @@ class History:
         for start in range(0, table.version, 500):
             entries += (await self.page(table.setup.id, start, 500)).entries
         return entries
-
-
-def end_of(change: Change) -> Position:
-    """The position just after a change's entries."""
-    if change.base is None or not change.entries:
-        return change.table.position
-    return Position(change.base.version + len(change.entries), change.entries[-1].commit_id)

@@ -26,13 +26,16 @@ class State(IntEnum):
     CANCELLED = 4
 
 
+_OVER: Final = frozenset((State.FINISHED, State.CANCELLED))
+
+
 class Player(NamedTuple):
     id: str
     display_name: str
     is_guest: bool = True
 
 
-class Position(NamedTuple):
+class Position(Struct, frozen=True, gc=False):
     """A point in a table's history. After a failover, a version can return with another commit."""
 
     version: int
@@ -131,17 +134,17 @@ class Table(Struct, frozen=True, array_like=True):
 
     @property
     def over(self) -> bool:
-        return self.state >= State.FINISHED
+        return self.state in _OVER
 
     @property
     def due(self) -> int:
         """When something happens if nobody acts."""
-        if self.state is State.WAITING:
-            return self.setup.fill_time
+        if not self.turns:
+            return self.setup.fill_time if self.state is State.WAITING else 0
         earliest = 0
-        for seat, turn in zip(self.seats, self.turns, strict=False):
+        for index, turn in enumerate(self.turns):
             if turn.awaited:
-                time = turn.bot_time if seat.automated else turn.deadline
+                time = turn.bot_time if self.seats[index].automated else turn.deadline
                 if time and not 0 < earliest < time:
                     earliest = time
         return earliest

@@ -5,8 +5,9 @@ import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, TypeAlias
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from upcard_service.background import Tasks
@@ -31,7 +32,7 @@ def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-class _Loaded(NamedTuple):
+class _Loaded(Struct, frozen=True):
     table: Table
     record: bytes
 

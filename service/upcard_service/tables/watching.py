@@ -1,15 +1,16 @@
 """Follows tables for any number of watchers, with one feed for each table in this process."""
 
 import asyncio
-import time
 from collections import deque
-from typing import Final, NamedTuple
+from typing import Final
+
+from msgspec import Struct
 
 from upcard_service.background import Tasks
 from upcard_service.errors import UpcardError
 from upcard_service.store.protocol import bucket_of
 from upcard_service.tables.events import Change
-from upcard_service.tables.history import History, end_of
+from upcard_service.tables.history import History
 from upcard_service.tables.ids import code_of
 from upcard_service.tables.model import Position
 from upcard_service.tables.repository import Repository
@@ -18,10 +19,10 @@ _MOST_QUEUED: Final = 256
 # Each feed is visited every 4 s, so no stream stays silent for more than 12 s.
 _ROUND_STEPS: Final = 32
 _STEP_SECONDS: Final = 0.125
-_IDLE_SECONDS: Final = 8.0
+_IDLE_VISITS: Final = 3
 
 
-class Delivery(NamedTuple):
+class Delivery(Struct, frozen=True):
     """One message to a watcher. With neither a change nor a refusal, it is a heartbeat."""
 
     change: Change | None = None
@@ -31,7 +32,7 @@ class Delivery(NamedTuple):
     refusal: UpcardError | None = None
 
 
-class _Answer(NamedTuple):
+class _Answer(Struct, frozen=True):
     decision: int
     result: Change | UpcardError
 
@@ -45,8 +46,7 @@ class Watcher:
         "_ended",
         "_first",
         "_history",
-        "_idle",
-        "_last_sent",
+        "_idle_visits",
         "_queue",
         "_table",
         "_waiter",
@@ -59,8 +59,7 @@ class Watcher:
         self._queue: deque[Change | _Answer] = deque()
         self._waiter: asyncio.Future[None] | None = None
         self._ended: Exception | None = None
-        self._answer_due = self._behind = self._idle = False
-        self._last_sent = 0.0
+        self._answer_due = self._behind = False
         assert first.change
         self._move_to(first.change)
 
@@ -96,8 +95,8 @@ class Watcher:
         """Catch up if this watcher is not where its feed is, and keep an idle stream alive."""
         if not self._queue:
             self._behind = self._behind or self.position != latest
-            self._idle = time.monotonic() - self._last_sent > _IDLE_SECONDS
-            if self._behind or self._idle:
+            self._idle_visits += 1
+            if self._behind or self._idle_visits >= _IDLE_VISITS:
                 self._wake()
 
     def _wake(self) -> None:
@@ -105,10 +104,10 @@ class Watcher:
             self._waiter.set_result(None)
 
     def _move_to(self, change: Change) -> None:
-        self._table = change.table
-        self.position = end_of(change)
-        self._behind = self.position.version != change.table.version
-        self._last_sent, self._idle = time.monotonic(), False
+        table = self._table = change.table
+        self.position = change.end
+        self._behind = change.end.version != table.version
+        self._idle_visits = 0
 
     async def next(self) -> Delivery | None:
         """The next message, or ``None`` once the table is over and all has been delivered."""
@@ -124,8 +123,8 @@ class Watcher:
                 delivery = self._take()
             elif self._table.over and not self._answer_due:
                 return None
-            elif self._idle:
-                self._last_sent, self._idle = time.monotonic(), False
+            elif self._idle_visits >= _IDLE_VISITS:
+                self._idle_visits = 0
                 return Delivery()
             else:
                 self._waiter = asyncio.get_running_loop().create_future()
@@ -141,10 +140,8 @@ class Watcher:
             if isinstance(item.result, UpcardError):
                 return Delivery(decision=item.decision, refusal=item.result)
             return Delivery(Change(self._table, self.position), decision=item.decision)
-        if item.table.commit_id == self.position.commit_id:
-            return None
-        if item.base != self.position:
-            self._behind = True
+        if item.base != self.position or not item.entries:
+            self._behind = item.table.commit_id != self.position.commit_id
             return None
         self._move_to(item)
         if queue and isinstance(answer := queue[0], _Answer) and answer.result is item:
@@ -236,7 +233,7 @@ class Feeds:
 
     def _publish(self, change: Change) -> None:
         if feed := self._feeds.get(change.table.code):
-            feed.position = change.table.position
+            feed.position = change.end
             for watcher in feed.watchers:
                 watcher.offer(change)
 
@@ -248,7 +245,7 @@ class Feeds:
                 if feed.position != base:
                     feed.stale = True
                 elif change.table.position != base:
-                    whole = end_of(change) == change.table.position
+                    whole = change.end == change.table.position
                     self._publish(change if whole else Change(change.table))
         except UpcardError as error:
             # Streams outlast an outage: the next visit looks again.

@@ -2,22 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, Final, NamedTuple, TypeAlias
-
-from google.protobuf.message import Message
+from typing import Any, Final, NamedTuple, Protocol
 
 from upcard.v1 import action_pb2
 from upcard_engine.actions import Action, Verb
 from upcard_engine.bots import Level
 from upcard_engine.game import Event, Outcome
 from upcard_service.api.wire.codecs import Codec
+from upcard_service.api.wire.parts import Fields
 from upcard_service.tables.model import Position
-
-# A dict of a message's fields. Protobuf takes one wherever it takes a message, and sooner.
-Fields: TypeAlias = Any
-
-# The size of each cache of encoded parts.
-CACHED_PARTS: Final = 4096
 
 WIRE_VERBS: Final = {verb: action_pb2.Verb.Value(f"VERB_{verb.name}") for verb in Verb}
 WIRE_LEVELS: Final = {each: action_pb2.BotLevel.Value(f"BOT_LEVEL_{each.name}") for each in Level}
@@ -25,13 +18,21 @@ WIRE_LEVELS: Final = {each: action_pb2.BotLevel.Value(f"BOT_LEVEL_{each.name}") 
 _CURSOR: Final = re.compile(r"([0-9]{1,9})-([0-9a-f]{12})")
 
 
+class ViewEncoder(Protocol):
+    """The two parts of a game's view."""
+
+    def public(self, view: Any, /) -> bytes:
+        """What every viewer gets, made from a spectator's view."""
+
+    @property
+    def private(self) -> Callable[[Any], bytes]:
+        """The rest, made from a seat's private view."""
+
+
 class GameConverter(NamedTuple):
     """All that the API needs to know of one game."""
 
-    view_type: type[Message]
-    # The part of the view that every viewer gets, made from a spectator's view.
-    public: Callable[[Codec, Any], bytes]
-    private: Callable[[Codec, Any], bytes]
+    view_encoder: Callable[[Codec], ViewEncoder]
     # Each gives the member of Event's oneof.
     events: Mapping[type[Event], Callable[[Any], Fields]]
 

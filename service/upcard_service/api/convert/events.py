@@ -1,20 +1,21 @@
 """Events, as one viewer may see them."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Final
 
 from upcard.v1 import event_pb2
 from upcard_engine.game import Dealt, Event, Outcome, Played
-from upcard_service.api.convert.common import Fields, outcome_fields, time_fields
+from upcard_service.api.convert.common import outcome_fields, time_fields
 from upcard_service.api.convert.games import CONVERTERS
+from upcard_service.api.wire.codecs import Codec
+from upcard_service.api.wire.parts import Fields, Parts
 from upcard_service.tables import events
-from upcard_service.tables.history import Numbered
 from upcard_service.tables.model import Table
 
 _KINDS: Final[dict[type[Event], Callable[[Any], Fields]]] = {
     events.SeatChanged: lambda e: {"seat_changed": {"seat": e.seat, "change": int(e.change)}},
     events.Started: lambda e: {"started": {"seat_count": e.seat_count}},
-    events.TurnOpened: lambda e: {"turn_opened": {"seat": e.seat, "decision": e.decision}},
     events.Finished: lambda e: {"finished": {"outcome": outcome_fields(Outcome(*e))}},
     events.Cancelled: lambda e: {"cancelled": {}},
     events.RematchOpened: lambda e: {"rematch_opened": {"table_id": e.table_id}},
@@ -32,16 +33,29 @@ _KINDS: Final[dict[type[Event], Callable[[Any], Fields]]] = {
 }
 
 
-def is_public(table: Table, event: Event) -> bool:
-    return type(event) in events.TABLE_EVENTS or table.game.event_view(event, None) is event
+class EventEncoder:
+    def __init__(self, codec: Codec) -> None:
+        event, turn = Parts(codec, event_pb2.Event), Parts(codec, event_pb2.TurnOpened)
+        self._sequence = event.field("sequence")
+        self._time = event.field("time", time_fields)
+        self._cause = event.field("cause", int)
+        self._kind = event.cached(lambda shown: _KINDS[type(shown)](shown))
+        self._turn_opened = codec.nester(event_pb2.Event, "turn_opened")
+        self._turn = turn.cached(lambda seat, decision: {"seat": seat, "decision": decision})
+        self._deadline = turn.field("deadline", time_fields)
+
+    def parts(
+        self, table: Table, sequence: int, entry: events.Entry, event: Event, seat: int | None
+    ) -> bytes:
+        time = entry.time
+        if type(event) is events.TurnOpened:
+            deadline = self._deadline(time + table.setup.turn_timeout) if event.timed else b""
+            kind = self._turn_opened(self._turn(event.seat, event.decision) + deadline)
+        else:
+            kind = self._kind(table.game.event_view(event, seat))
+        return self._sequence(sequence) + self._time(time) + self._cause(entry.cause) + kind
 
 
-def event_message(table: Table, numbered: Numbered, seat: int | None) -> event_pb2.Event:
-    sequence, entry, event = numbered
-    if type(event) not in events.TABLE_EVENTS:
-        event = table.game.event_view(event, seat)
-    fields = _KINDS[type(event)](event)
-    if type(event) is events.TurnOpened and event.timed:
-        fields["turn_opened"]["deadline"] = time_fields(entry.time + table.setup.turn_timeout)
-    fields["time"], fields["cause"] = time_fields(entry.time), int(entry.cause)
-    return event_pb2.Event(sequence=sequence, **fields)
+@cache
+def event_encoder(codec: Codec) -> EventEncoder:
+    return EventEncoder(codec)

@@ -3,86 +3,71 @@
 from functools import lru_cache
 from typing import Final
 
-from upcard.v1.hearts_pb2 import HeartsSeat, HeartsView
+from upcard.v1.hearts_pb2 import HeartsView
 from upcard_engine.cards import Cards
 from upcard_engine.hearts import events
-from upcard_engine.hearts.view import DealScore, PassDirection, Phase, Play, SeatView, Trick, View
-from upcard_service.api.convert.common import CACHED_PARTS, Fields, GameConverter
+from upcard_engine.hearts.view import DealScore, PassDirection, Phase, Play, PrivateView, View
+from upcard_service.api.convert.common import GameConverter
 from upcard_service.api.wire.codecs import Codec
+from upcard_service.api.wire.parts import CACHED_PARTS, Fields, Parts
 
 
-def _public(codec: Codec, view: View) -> bytes:
-    return b"".join(
-        (
-            _deal(codec, view.phase, view.deal_number, view.dealer, view.pass_direction),
-            _trick(codec, view.trick),
-            _history(codec, view.last_trick, view.carried, view.hearts_broken),
-            codec.repeated(HeartsView, "seats", [_seat(codec, seat) for seat in view.seats]),
-            _scores(codec, view.scores, view.team_scores, view.sheet),
+class _ViewEncoder:
+    def __init__(self, codec: Codec) -> None:
+        parts = Parts(codec, HeartsView)
+        self._deal = parts.cached(_deal)
+        self._trick = parts.listed("trick", Play._asdict)
+        self._last_trick = parts.listed("last_trick", Play._asdict)
+        self._tricks_result = parts.cached(_tricks_result)
+        self._seats = parts.listed("seats", lambda seat: seat._asdict())
+        self._hand = parts.listed("hand")
+        self._pass = parts.cached(lambda passed, received: {"passed": passed, "received": received})
+        self.private = lru_cache(CACHED_PARTS)(self._private)
+
+    def public(self, view: View) -> bytes:
+        last_plays, winner = view.last_trick or ((), None)
+        deal = (view.phase, view.deal_number, view.dealer, view.pass_direction)
+        return b"".join(
+            (
+                self._deal(*deal, view.scores, view.team_scores, view.sheet),
+                self._trick(view.trick),
+                self._last_trick(last_plays),
+                self._tricks_result(winner, view.carried, view.hearts_broken),
+                self._seats(view.seats),
+            )
         )
-    )
+
+    def _private(self, view: PrivateView) -> bytes:
+        hand, passed, received = view
+        return self._hand(hand) + self._pass(passed, received)
 
 
-def _private(codec: Codec, view: View) -> bytes:
-    return _cards(codec, view.hand, view.passed, view.received)
+def _deal(
+    phase: Phase,
+    number: int,
+    dealer: int,
+    direction: PassDirection,
+    scores: tuple[int, ...],
+    team_scores: tuple[int, ...],
+    sheet: tuple[DealScore, ...],
+) -> Fields:
+    return {
+        "phase": f"HEARTS_PHASE_{phase.name}",
+        "deal_number": number,
+        "dealer": dealer,
+        "pass_direction": f"PASS_DIRECTION_{direction.name}",
+        "scores": scores,
+        "team_scores": team_scores,
+        "score_sheet": [{"points": row.points, "moon_seat": row.moon} for row in sheet],
+    }
 
 
-@lru_cache(CACHED_PARTS)
-def _deal(codec: Codec, phase: Phase, number: int, dealer: int, direction: PassDirection) -> bytes:
-    return codec.part(
-        HeartsView,
-        phase=f"HEARTS_PHASE_{phase.name}",
-        deal_number=number,
-        dealer=dealer,
-        pass_direction=f"PASS_DIRECTION_{direction.name}",
-    )
-
-
-def _plays(plays: tuple[Play, ...]) -> list[Fields]:
-    return [{"seat": seat, "card": card} for seat, card in plays]
-
-
-def _trick(codec: Codec, trick: tuple[Play, ...]) -> bytes:
-    return codec.part(HeartsView, trick=_plays(trick))
-
-
-@lru_cache(CACHED_PARTS)
-def _history(codec: Codec, last: Trick | None, carried: Cards, hearts_broken: bool) -> bytes:
-    return codec.part(
-        HeartsView,
-        last_trick=_plays(last.plays) if last else (),
-        last_trick_winner=last.winner if last else None,
-        carried=carried,
-        hearts_broken=hearts_broken,
-    )
-
-
-@lru_cache(CACHED_PARTS)
-def _seat(codec: Codec, seat: SeatView) -> bytes:
-    return codec.write(
-        HeartsSeat(
-            hand_size=seat.hand_size, tricks_won=seat.tricks_won, deal_points=seat.deal_points
-        )
-    )
-
-
-@lru_cache(CACHED_PARTS)
-def _scores(
-    codec: Codec, scores: tuple[int, ...], teams: tuple[int, ...], sheet: tuple[DealScore, ...]
-) -> bytes:
-    rows = [{"points": row.points, "moon_seat": row.moon} for row in sheet]
-    return codec.part(HeartsView, scores=scores, team_scores=teams, score_sheet=rows)
-
-
-@lru_cache(CACHED_PARTS)
-def _cards(codec: Codec, hand: Cards, passed: Cards, received: Cards) -> bytes:
-    return codec.part(HeartsView, hand=hand, passed=passed, received=received)
+def _tricks_result(winner: int | None, carried: Cards, hearts_broken: bool) -> Fields:
+    return {"last_trick_winner": winner, "carried": carried, "hearts_broken": hearts_broken}
 
 
 CONVERTER: Final = GameConverter(
-    HeartsView,
-    _public,
-    _private,
+    _ViewEncoder,
     {
         events.Passed: lambda e: {
             "passed": {"seat": e.seat, "cards": e.cards, "count": e.size, "to_seat": e.to_seat}

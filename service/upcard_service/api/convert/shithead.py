@@ -1,50 +1,64 @@
 """Shithead on the wire."""
 
-from functools import lru_cache
 from typing import Final
 
-from upcard.v1.shithead_pb2 import ShitheadSeat, ShitheadView
+from upcard.v1.shithead_pb2 import ShitheadView
 from upcard_engine.shithead import events
-from upcard_engine.shithead.view import SeatView, View
-from upcard_service.api.convert.common import CACHED_PARTS, GameConverter
+from upcard_engine.shithead.view import Phase, PrivateView, SeatView, View
+from upcard_service.api.convert.common import GameConverter
 from upcard_service.api.wire.codecs import Codec
+from upcard_service.api.wire.parts import Fields, Parts
 
 
-def _public(codec: Codec, view: View) -> bytes:
-    seats = codec.repeated(ShitheadView, "seats", [_seat(codec, seat) for seat in view.seats])
-    return seats + codec.part(
-        ShitheadView,
-        phase=f"SHITHEAD_PHASE_{view.phase.name}",
-        pile=view.pile,
-        effective_top=view.effective_top,
-        must_play_lower=view.must_play_lower,
-        direction=view.direction,
-        stock_size=view.stock_size,
-        burned_count=view.burned_count,
-    )
-
-
-def _private(codec: Codec, view: View) -> bytes:
-    zone = None if view.active_zone is None else f"ZONE_{view.active_zone.name}"
-    return codec.part(ShitheadView, hand=view.hand, active_zone=zone)
-
-
-@lru_cache(CACHED_PARTS)
-def _seat(codec: Codec, seat: SeatView) -> bytes:
-    return codec.write(
-        ShitheadSeat(
-            hand_size=seat.hand_size,
-            face_up=seat.face_up,
-            face_down_slots=seat.face_down_slots,
-            place=seat.place,
+class _ViewEncoder:
+    def __init__(self, codec: Codec) -> None:
+        parts = Parts(codec, ShitheadView)
+        self._seats = parts.listed("seats", _seat)
+        self._pile = parts.listed("pile")
+        self._demand = parts.cached(_demand)
+        self._stock_size = parts.field("stock_size")
+        self._burned_count = parts.field("burned_count")
+        self._hand = parts.listed("hand")
+        self._zone = parts.field(
+            "active_zone", lambda zone: None if zone is None else f"ZONE_{zone.name}"
         )
-    )
+
+    def public(self, view: View) -> bytes:
+        return b"".join(
+            (
+                self._seats(view.seats),
+                self._pile(view.pile),
+                self._demand(view.phase, view.effective_top, view.must_play_lower, view.direction),
+                self._stock_size(view.stock_size),
+                self._burned_count(view.burned_count),
+            )
+        )
+
+    def private(self, view: PrivateView) -> bytes:
+        hand, zone = view
+        return self._hand(hand) + self._zone(zone)
+
+
+def _demand(phase: Phase, top: str | None, must_play_lower: bool, direction: int) -> Fields:
+    return {
+        "phase": f"SHITHEAD_PHASE_{phase.name}",
+        "effective_top": top,
+        "must_play_lower": must_play_lower,
+        "direction": direction,
+    }
+
+
+def _seat(seat: SeatView) -> Fields:
+    return {
+        "hand_size": seat.hand_size,
+        "face_up": seat.face_up,
+        "face_down_slots": seat.face_down_slots,
+        "place": seat.place,
+    }
 
 
 CONVERTER: Final = GameConverter(
-    ShitheadView,
-    _public,
-    _private,
+    _ViewEncoder,
     {
         events.Arranged: lambda e: {"arranged": {"seat": e.seat, "face_up": e.face_up}},
         events.Drew: lambda e: {"drew": {"seat": e.seat, "cards": e.cards, "count": e.size}},

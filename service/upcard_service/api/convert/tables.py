@@ -1,19 +1,20 @@
 """A table as one viewer may see it, built up from a public part and the viewer's own."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any
+
+from msgspec import Struct
 
 from upcard.v1 import action_pb2
 from upcard.v1 import table_pb2 as pb
 from upcard_engine.actions import LegalAction, Unplayable
 from upcard_engine.catalog import GAMES
-from upcard_engine.game import Outcome
+from upcard_engine.game import AnyGame, Outcome
 from upcard_engine.shuffle import commitment
 from upcard_service.api.convert.common import (
-    CACHED_PARTS,
     WIRE_LEVELS,
     WIRE_VERBS,
-    Fields,
+    ViewEncoder,
     cursor_of,
     outcome_fields,
     time_fields,
@@ -21,55 +22,102 @@ from upcard_service.api.convert.common import (
 from upcard_service.api.convert.games import CONVERTERS
 from upcard_service.api.convert.rules import rules_message
 from upcard_service.api.wire.codecs import Codec
-from upcard_service.tables.model import CODE_LENGTH, Seat, Setup, State, Table
+from upcard_service.api.wire.parts import CACHED_PARTS, Fields, Parts
+from upcard_service.tables.model import CODE_LENGTH, Seat, Setup, State, Table, Turn
 from upcard_service.tables.repository import now_ms
 
 
-class Public(NamedTuple):
+class Public(Struct):
     """The parts that every viewer gets."""
 
-    table: bytes
-    view: bytes
+    table: Table
+    game: AnyGame
+    of_table: bytes
+    of_view: bytes
 
 
-def encode_table(codec: Codec, table: Table, seat: int | None) -> bytes:
-    return codec.whole(table_parts(codec, table, public_parts(codec, table), seat))
+class TableEncoder:
+    def __init__(self, codec: Codec) -> None:
+        self._codec = codec
+        table, seat = Parts(codec, pb.Table), Parts(codec, pb.Seat)
+        self._lasting = table.cached(_lasting)
+        self._expire_time = table.field("expire_time", time_fields)
+        self._server_time = table.field("server_time", time_fields)
+        self._last_sequence = table.field("last_sequence")
+        self._cursor = codec.plain_text(pb.Table, "cursor")
+
+        self._seat = seat.cached(_seat_fields)
+        self._deadline = seat.field("deadline", time_fields)
+        self._seat_item = codec.item_maker(pb.Table, "seats")
+        self._seat_list = codec.joiner(pb.Table, "seats")
+        self._resting_seats = lru_cache(CACHED_PARTS)(self._seats_unawaited)
+
+        self._turn = table.cached(lambda seat, decision: {"my_seat": seat, "decision": decision})
+        self._legal_actions = table.listed("legal_actions", _family)
+        self._refusals = table.listed("refusals", _refusal)
+        self._no_choice = lru_cache(CACHED_PARTS)(self._waiting)
+        self._views: dict[str, tuple[ViewEncoder, Any]] = {
+            game_id: (converter.view_encoder(codec), codec.nester(pb.Table, game_id))
+            for game_id, converter in CONVERTERS.items()
+        }
+
+    def whole(self, table: Table, seat: int | None) -> bytes:
+        return self._codec.whole(self.parts(self.public(table), seat))
+
+    def public(self, table: Table) -> Public:
+        game, seats = table.game, table.seats
+        items = list(self._resting_seats(seats))
+        for index, turn in enumerate(table.turns):
+            if turn.awaited:
+                seat = self._seat(index, seats[index], True)
+                deadline = _deadline(seats[index], turn)
+                items[index] = self._seat_item(
+                    seat + self._deadline(deadline) if deadline else seat
+                )
+        of_table = (
+            self._lasting(
+                table.setup, seats, table.host_seat, table.state, table.outcome, table.rematch_id
+            ),
+            self._seat_list(items),
+            self._expire_time(table.expire_time),
+            self._last_sequence(table.last_sequence),
+            self._cursor(cursor_of(table.position)),
+            self._server_time(now_ms()),
+        )
+        of_view = b""
+        if table.turns:
+            of_view = self._views[game.id][0].public(game.view(table.game_state, None))
+        return Public(table, game, b"".join(of_table), of_view)
+
+    def parts(self, public: Public, seat: int | None) -> bytes:
+        table, game = public.table, public.game
+        if not table.turns:
+            return public.of_table + self._no_choice(seat, ())
+        state = table.game_state
+        if seat is None:
+            choices = self._no_choice(None, ())
+        elif (turn := table.turns[seat]).awaited:
+            choices = (
+                self._turn(seat, turn.decision)
+                + self._legal_actions(game.legal_actions(state, seat))
+                + self._refusals(game.unplayable(state, seat))
+            )
+        else:
+            choices = self._no_choice(seat, game.unplayable(state, seat))
+        encoder, nest = self._views[game.id]
+        view: bytes = nest(public.of_view + encoder.private(game.private_view(state, seat)))
+        return public.of_table + choices + view
+
+    def _seats_unawaited(self, seats: tuple[Seat, ...]) -> tuple[bytes, ...]:
+        return tuple(self._seat_item(self._seat(*each, False)) for each in enumerate(seats))
+
+    def _waiting(self, seat: int | None, refused: tuple[Unplayable, ...]) -> bytes:
+        return self._turn(seat, 0) + self._legal_actions(()) + self._refusals(refused)
 
 
-def public_parts(codec: Codec, table: Table) -> Public:
-    setup = table.setup
-    lasting = _lasting(
-        codec, setup, table.seats, table.host_seat, table.state, table.outcome, table.rematch_id
-    )
-    seats = [
-        codec.write(_seat_message(index, seat, awaited, deadline))
-        if deadline
-        else _untimed_seat(codec, index, seat, awaited)
-        for index, seat, awaited, deadline in _seats(table)
-    ]
-    latest = codec.part(
-        pb.Table,
-        expire_time=time_fields(table.expire_time),
-        last_sequence=table.last_sequence,
-        cursor=cursor_of(table.position),
-        server_time=time_fields(now_ms()),
-    )
-    view = b""
-    if table.turns:
-        view = CONVERTERS[setup.game_id].public(codec, table.game.view(table.game_state, None))
-    return Public(lasting + codec.repeated(pb.Table, "seats", seats) + latest, view)
-
-
-def table_parts(codec: Codec, table: Table, public: Public, seat: int | None) -> bytes:
-    if not table.turns:
-        return public.table + _choices(codec, seat, 0, (), ())
-    game, state = table.game, table.game_state
-    own = CONVERTERS[game.id].private(codec, game.view(state, seat))
-    view = codec.nested(pb.Table, game.id, public.view + own)
-    decision = table.decision_of(seat)
-    legal = game.legal_actions(state, seat) if seat is not None and decision else ()
-    refused = () if seat is None else game.unplayable(state, seat)
-    return public.table + _choices(codec, seat, decision, legal, refused) + view
+@cache
+def table_encoder(codec: Codec) -> TableEncoder:
+    return TableEncoder(codec)
 
 
 def summary_message(table: Table, player_id: str) -> pb.TableSummary:
@@ -88,7 +136,14 @@ def summary_message(table: Table, player_id: str) -> pb.TableSummary:
 
 
 def seat_messages(table: Table) -> list[pb.Seat]:
-    return [_seat_message(*each) for each in _seats(table)]
+    turns = table.turns or (Turn(),) * len(table.seats)
+    return [
+        pb.Seat(
+            **_seat_fields(index, seat, turn.awaited),
+            deadline=time_fields(deadline) if (deadline := _deadline(seat, turn)) else None,
+        )
+        for index, (seat, turn) in enumerate(zip(table.seats, turns, strict=True))
+    ]
 
 
 def fairness_fields(setup: Setup, seats: tuple[Seat, ...], state: State) -> Fields:
@@ -106,96 +161,51 @@ def _visibility(setup: Setup) -> pb.Visibility.ValueType:
     return pb.VISIBILITY_PUBLIC if setup.public else pb.VISIBILITY_PRIVATE
 
 
-@lru_cache(CACHED_PARTS)
 def _lasting(
-    codec: Codec,
     setup: Setup,
     seats: tuple[Seat, ...],
     host_seat: int,
     state: State,
     outcome: Outcome | None,
     rematch_id: str,
-) -> bytes:
-    return codec.part(
-        pb.Table,
-        id=setup.id,
-        game=setup.game_id,
-        rules=rules_message(GAMES[setup.game_id], setup.rules),
-        invite_code=setup.id[:CODE_LENGTH].upper(),
-        host_seat=host_seat,
-        visibility=_visibility(setup),
-        hints=setup.hints,
-        turn_timeout=time_fields(setup.turn_timeout),
-        bot_delay=time_fields(setup.bot_delay),
-        create_time=time_fields(setup.create_time),
-        rematch_table_id=rematch_id,
-        state=f"TABLE_STATE_{state.name}",
-        outcome=outcome and outcome_fields(outcome),
-        fairness=fairness_fields(setup, seats, state),
-    )
+) -> Fields:
+    return {
+        "id": setup.id,
+        "game": setup.game_id,
+        "rules": rules_message(GAMES[setup.game_id], setup.rules),
+        "invite_code": setup.id[:CODE_LENGTH].upper(),
+        "host_seat": host_seat,
+        "visibility": _visibility(setup),
+        "hints": setup.hints,
+        "turn_timeout": time_fields(setup.turn_timeout),
+        "bot_delay": time_fields(setup.bot_delay),
+        "create_time": time_fields(setup.create_time),
+        "rematch_table_id": rematch_id,
+        "state": f"TABLE_STATE_{state.name}",
+        "outcome": outcome and outcome_fields(outcome),
+        "fairness": fairness_fields(setup, seats, state),
+    }
 
 
-def _seats(table: Table) -> list[tuple[int, Seat, bool, int]]:
-    """Each seat with its index, whether it is awaited, and its deadline."""
-    found = [(index, seat, False, 0) for index, seat in enumerate(table.seats)]
-    for index, turn in enumerate(table.turns):
-        if turn.awaited:
-            seat = table.seats[index]
-            found[index] = (index, seat, True, 0 if seat.automated else turn.deadline)
-    return found
+def _deadline(seat: Seat, turn: Turn) -> int:
+    return turn.deadline if turn.awaited and not seat.automated else 0
 
 
-def _seat_message(index: int, seat: Seat, awaited: bool, deadline: int) -> pb.Seat:
-    return pb.Seat(
-        index=index,
-        player_id=seat.player_id,
-        display_name=seat.display_name,
-        bot=WIRE_LEVELS[seat.bot] if seat.bot else action_pb2.BOT_LEVEL_UNSPECIFIED,
-        awaited=awaited,
-        autoplay=seat.autoplay,
-        deadline=time_fields(deadline) if deadline else None,
-        reserved=bool(seat.held_for),
-    )
+def _seat_fields(index: int, seat: Seat, awaited: bool) -> Fields:
+    return {
+        "index": index,
+        "player_id": seat.player_id,
+        "display_name": seat.display_name,
+        "bot": WIRE_LEVELS[seat.bot] if seat.bot else action_pb2.BOT_LEVEL_UNSPECIFIED,
+        "awaited": awaited,
+        "autoplay": seat.autoplay,
+        "reserved": bool(seat.held_for),
+    }
 
 
-@lru_cache(CACHED_PARTS)
-def _untimed_seat(codec: Codec, index: int, seat: Seat, awaited: bool) -> bytes:
-    return codec.write(_seat_message(index, seat, awaited, 0))
+def _family(family: LegalAction) -> Fields:
+    return family._asdict() | {"verb": WIRE_VERBS[family.verb]}
 
 
-@lru_cache(CACHED_PARTS)
-def _choices(
-    codec: Codec,
-    seat: int | None,
-    decision: int,
-    legal: tuple[LegalAction, ...],
-    refused: tuple[Unplayable, ...],
-) -> bytes:
-    return (
-        _decision(codec, seat, decision)
-        + codec.repeated(pb.Table, "legal_actions", [_family(codec, each) for each in legal])
-        + codec.repeated(pb.Table, "refusals", [_refusal(codec, each) for each in refused])
-    )
-
-
-@lru_cache(CACHED_PARTS)
-def _decision(codec: Codec, seat: int | None, decision: int) -> bytes:
-    return codec.part(pb.Table, my_seat=seat, decision=decision)
-
-
-@lru_cache(CACHED_PARTS)
-def _family(codec: Codec, family: LegalAction) -> bytes:
-    return codec.write(
-        action_pb2.LegalAction(
-            verb=WIRE_VERBS[family.verb],
-            cards=family.cards,
-            min_cards=family.min_cards,
-            max_cards=family.max_cards,
-            slots=family.slots,
-        )
-    )
-
-
-@lru_cache(CACHED_PARTS)
-def _refusal(codec: Codec, refused: Unplayable) -> bytes:
-    return codec.write(action_pb2.Refusal(card=refused.card, reason=refused.reason.value))
+def _refusal(refused: Unplayable) -> Fields:
+    return {"card": refused.card, "reason": refused.reason.value}

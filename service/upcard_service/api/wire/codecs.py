@@ -5,8 +5,7 @@ bytes of whatever is the same for every viewer, or has not changed since the las
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable
 from typing import Any, Final, TypeAlias, TypeVar
 
 import msgspec
@@ -20,6 +19,8 @@ from upcard_service.errors import invalid
 _M = TypeVar("_M", bound=Message)
 # A generated message class.
 Kind: TypeAlias = Any
+Wrap: TypeAlias = Callable[[bytes], bytes]
+Join: TypeAlias = Callable[[Iterable[bytes]], bytes]
 
 
 class Codec(ABC):
@@ -35,12 +36,24 @@ class Codec(ABC):
         """These fields of a message. No field may be in two of its parts."""
 
     @abstractmethod
-    def nested(self, kind: Kind, field: str, parts: bytes) -> bytes:
-        """The part for a field that holds the message made of these joined parts."""
+    def item(self, kind: Kind, field: str, value: Any) -> bytes:
+        """One item of a repeated field."""
 
     @abstractmethod
-    def repeated(self, kind: Kind, field: str, messages: Iterable[bytes]) -> bytes:
-        """The part for a field that lists these whole messages."""
+    def item_maker(self, kind: Kind, field: str) -> Wrap:
+        """Turns a message's joined parts into one item of a repeated field."""
+
+    @abstractmethod
+    def joiner(self, kind: Kind, field: str) -> Join:
+        """Turns items into the part for their field."""
+
+    @abstractmethod
+    def nester(self, kind: Kind, field: str) -> Wrap:
+        """Turns a message's joined parts into the part for a field that holds it."""
+
+    @abstractmethod
+    def plain_text(self, kind: Kind, field: str) -> Callable[[str], bytes]:
+        """Turns text that needs no escaping, so never a user's, into the part for a field."""
 
     @abstractmethod
     def whole(self, parts: bytes) -> bytes:
@@ -63,25 +76,41 @@ class _Binary(Codec):
         message: Message = kind(**fields)
         return message.SerializeToString()
 
-    def nested(self, kind: Kind, field: str, parts: bytes) -> bytes:
-        return _tag_and_length(kind, field, len(parts)) + parts
+    def item(self, kind: Kind, field: str, value: Any) -> bytes:
+        return self.part(kind, **{field: [value]})
 
-    def repeated(self, kind: Kind, field: str, messages: Iterable[bytes]) -> bytes:
-        return b"".join([_tag_and_length(kind, field, len(each)) + each for each in messages])
+    def item_maker(self, kind: Kind, field: str) -> Wrap:
+        return self.nester(kind, field)
+
+    def joiner(self, kind: Kind, field: str) -> Join:
+        return b"".join
+
+    def nester(self, kind: Kind, field: str) -> Wrap:
+        heads = _Heads(kind.DESCRIPTOR.fields_by_name[field].number)
+        return lambda parts: heads[len(parts)] + parts
+
+    def plain_text(self, kind: Kind, field: str) -> Callable[[str], bytes]:
+        heads = _Heads(kind.DESCRIPTOR.fields_by_name[field].number)
+        return lambda text: heads[len(text)] + text.encode("ascii")
 
     def whole(self, parts: bytes) -> bytes:
         return parts
 
 
-@lru_cache(maxsize=8192)
-def _tag_and_length(kind: Kind, field: str, length: int) -> bytes:
-    encoded = bytearray()
-    for varint in (kind.DESCRIPTOR.fields_by_name[field].number << 3 | 2, length):
-        while varint > 0x7F:
-            encoded.append(varint & 0x7F | 0x80)
-            varint >>= 7
-        encoded.append(varint)
-    return bytes(encoded)
+class _Heads(dict[int, bytes]):
+    """What comes before a field's content, by the content's length."""
+
+    def __init__(self, field_number: int) -> None:
+        self._tag = field_number << 3 | 2
+
+    def __missing__(self, length: int) -> bytes:
+        head = bytearray()
+        for varint in (self._tag, length):
+            while varint > 0x7F:
+                head.append(varint & 0x7F | 0x80)
+                varint >>= 7
+            head.append(varint)
+        return self.setdefault(length, bytes(head))
 
 
 _encode: Final = msgspec.json.Encoder().encode
@@ -100,17 +129,29 @@ class _Json(Codec):
         printed = printer_of(kind.DESCRIPTOR, tuple(fields))(kind(**fields))
         return _encode(printed)[1:-1] + b"," if printed else b""
 
-    def nested(self, kind: Kind, field: str, parts: bytes) -> bytes:
-        return b"%b{%b}," % (_key(kind, field), parts[:-1])
+    def item(self, kind: Kind, field: str, value: Any) -> bytes:
+        (items,) = printer_of(kind.DESCRIPTOR, (field,))(kind(**{field: [value]})).values()
+        return _encode(items[0])
 
-    def repeated(self, kind: Kind, field: str, messages: Iterable[bytes]) -> bytes:
-        return b"%b[%b]," % (_key(kind, field), b",".join(messages))
+    def item_maker(self, kind: Kind, field: str) -> Wrap:
+        return self.whole
+
+    def joiner(self, kind: Kind, field: str) -> Join:
+        form = _key(kind, field) + b"[%b],"
+        return lambda items: form % b",".join(items)
+
+    def nester(self, kind: Kind, field: str) -> Wrap:
+        form = _key(kind, field) + b"{%b},"
+        return lambda parts: form % parts[:-1]
+
+    def plain_text(self, kind: Kind, field: str) -> Callable[[str], bytes]:
+        form = _key(kind, field) + b'"%b",'
+        return lambda text: form % text.encode("ascii")
 
     def whole(self, parts: bytes) -> bytes:
         return b"{%b}" % parts[:-1]
 
 
-@cache
 def _key(kind: Kind, field: str) -> bytes:
     return _encode(kind.DESCRIPTOR.fields_by_name[field].json_name) + b":"
 

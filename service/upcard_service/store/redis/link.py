@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, Final, NamedTuple, TypeAlias, cast
+from typing import Any, Final, TypeAlias, cast
 
 import hiredis
+from msgspec import Struct
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, RedisError, ResponseError
 
@@ -22,7 +23,7 @@ TIMEOUT_SECONDS: Final = 2.5
 _WAIT_MILLISECONDS: Final = 1000
 
 
-class _Pending(NamedTuple):
+class _Pending(Struct, frozen=True):
     packed: bytes
     durable: bool
     reply: asyncio.Future[Any]

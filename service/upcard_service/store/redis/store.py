@@ -5,6 +5,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from importlib import resources
 from typing import Any, Final, NamedTuple
 
@@ -58,6 +59,7 @@ _RAISE_COUNTER: Final = _script("raise_counter")
 _PREFIXES: Final = tuple(f"upcard:{{{bucket}}}:" for bucket in range(BUCKETS))
 
 
+@lru_cache(16_384)
 def table_keys(code: str) -> tuple[str, str, str, str]:
     """The keys of a table's record and log, and of its bucket's timers and outbox."""
     prefix = _PREFIXES[bucket_of(code)]
