@@ -159,12 +159,12 @@ async def test_settling_yields_to_a_later_commit(store, committed, settled):
     assert await due_items(store) == ({CODE.encode(): committed} if committed else {})
 
 
-async def test_the_outbox_is_written_by_the_commit_and_is_bounded(store):
-    await store.commit(write(b"", b"one", outbox=(b"a\xff", b"b")))
-    assert (await due_items(store, "outbox")).keys() == {b"a\xff", b"b"}
+async def test_the_outbox_is_written_by_the_commit_and_drops_what_is_due_last(store):
+    await store.commit(write(b"", b"one", outbox=(b"a\xff", b"z")))
+    assert (await due_items(store, "outbox")).keys() == {b"a\xff", b"z"}
     assert await due_items(store) == {}
     await store.commit(write(b"one", b"two", outbox=(b"c", b"d", b"e")))
-    assert len(await due_items(store, "outbox")) == 3
+    assert (await due_items(store, "outbox")).keys() == {b"c", b"d", b"e"}
 
 
 async def test_an_index_pages_newest_first_through_equal_times(store):

@@ -165,7 +165,7 @@ class SqliteStore:
         if write.outbox:
             excess = run(
                 "DELETE FROM queues WHERE rowid IN (SELECT rowid FROM queues "
-                "WHERE queue = 'outbox' AND bucket = ? ORDER BY item DESC LIMIT -1 OFFSET ?)",
+                "WHERE queue = 'outbox' AND bucket = ? ORDER BY due, item LIMIT -1 OFFSET ?)",
                 (bucket, self._outbox_limit),
             )
             metrics.WEBHOOKS.labels("dropped").inc(excess.rowcount)

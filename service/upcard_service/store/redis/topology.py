@@ -83,7 +83,7 @@ class Sentinels(Standalone):
         self._primary: Node = ("", 0)
 
     async def open(self) -> None:
-        # A replaced primary takes writes for ten seconds more, and they are all lost.
+        # A replaced primary takes writes until a sentinel demotes it, and they are all lost.
         self._tasks.repeat(self._check_primary, _ASK_SENTINELS_SECONDS)
 
     def is_outdated(self, connection: Any) -> bool:
