@@ -1,13 +1,14 @@
 """Compares what clients were told with what the store holds after a fault run."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from tests.faults.devices import Notes
+from tests.support.clients import Player, Refused
 from upcard.v1.event_pb2 import Event
 from upcard_engine.actions import Reason, Refusal
 from upcard_service.api.convert.common import cursor_of
-from upcard_service.api.convert.events import event_message
 from upcard_service.api.convert.requests import read_action
 from upcard_service.tables import stored
 from upcard_service.tables.events import TABLE_EVENTS
@@ -24,6 +25,8 @@ class Evidence(NamedTuple):
     notes: Notes
     table: Table
     log: list
+    # For each seat, the events that ListEvents gives afterwards.
+    listed: dict
 
     def cursors(self):
         positions = (Position(n, entry.commit_id) for n, entry in enumerate(self.log, 1))
@@ -33,10 +36,15 @@ class Evidence(NamedTuple):
         return [each.reset_from for _, stretches in self.notes.watched for each in stretches[1:]]
 
 
-async def gather_evidence(store, notes):
+async def gather_evidence(store, door, notes):
     record, entries = await store.read_log(notes.table_id[:8], 0, 100_000)
     table = stored.decode_record(record)
-    return Evidence(notes, table, [stored.decode_entry(each, table.setup) for each in entries])
+    log, listed = [stored.decode_entry(each, table.setup) for each in entries], {}
+    for seat, token in notes.tokens.items():
+        with suppress(Refused):
+            events = Player(door, token=token).events(notes.table_id)
+            listed[seat] = [each.SerializeToString() for each in events]
+    return Evidence(notes, table, log, listed)
 
 
 def lost_moves(evidence):
@@ -84,8 +92,8 @@ def _saw_everything(evidence, seat, stretches):
         if any(event.sequence != number for number, event in numbers):
             return False
     after_sequence, events, _ = stretches[-1]
-    due = list(numbered(evidence.log))[after_sequence:]
-    return events == [event_message(evidence.table, e, seat).SerializeToString() for e in due]
+    listed = evidence.listed.get(seat, [])
+    return len(listed) == evidence.table.last_sequence and events == listed[after_sequence:]
 
 
 def breaches(evidence, rolled_back):

@@ -35,6 +35,8 @@ class Notes:
     """What the devices of one table were told."""
 
     table_id: str
+    # By seat.
+    tokens: dict
     acknowledged: list = field(default_factory=list)
     refusals: Counter = field(default_factory=Counter)
     # For each device, its seat and its stretches.

@@ -73,7 +73,8 @@ def _seat(door, number, rng):
 
 
 async def _run(site, seats, faults, patience):
-    balancer, notes = Balancer(site.rng), [Notes(table.id) for (_, table), *_ in seats]
+    balancer = Balancer(site.rng)
+    notes = [Notes(one[0][1].id, {table.my_seat: token for token, table in one}) for one in seats]
     async with AsyncExitStack() as stack:
         devices = await _connect(stack, site, balancer, zip(seats, notes, strict=True))
         balancer.loss = REPLY_LOSS
@@ -90,7 +91,8 @@ async def _run(site, seats, faults, patience):
     store = store_for(Settings(redis_url=site.redis.url))
     await store.open(lambda code: None)
     try:
-        evidence = [await gather_evidence(store, each) for each in notes]
+        with Grpc(site.replicas[0]) as door:
+            evidence = [await gather_evidence(store, door, each) for each in notes]
     finally:
         await store.close()
     for replica in site.replicas:
