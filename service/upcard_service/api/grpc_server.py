@@ -135,6 +135,8 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
         "grpc.keepalive_permit_without_calls": 1,
         "grpc.http2.min_ping_interval_without_data_ms": 500,
         "grpc.enable_channelz": 0,
+        # Requests are small, so pings that measure the bandwidth would only cost wake-ups.
+        "grpc.http2.bdp_probe": 0,
     }
     if age := round(settings.max_connection_seconds * 1000):
         options["grpc.max_connection_age_ms"] = age

@@ -21,6 +21,9 @@ pack_command: Final = cast(Callable[[Command], bytes], hiredis.pack_command)
 
 TIMEOUT_SECONDS: Final = 2.5
 _WAIT_MILLISECONDS: Final = 1000
+# gRPC takes several turns of the loop to hand over each call. Idle turns cost microseconds.
+_QUIET_TURNS: Final = 12
+_MOST_GROWING_SECONDS: Final = 0.003
 
 
 class _Pending(Struct, frozen=True):
@@ -66,6 +69,7 @@ class Link:
     async def _run(self) -> None:
         while True:
             await self._has_work.wait()
+            await self._let_batch_grow()
             self._has_work.clear()
             batch, self._queue = self._queue, []
             started = self._loop.time()
@@ -80,6 +84,14 @@ class Link:
             for pending, reply in zip(batch, replies, strict=True):
                 if not pending.reply.done():
                     pending.reply.set_result(reply)
+
+    async def _let_batch_grow(self) -> None:
+        """Wait while calls keep arriving: a round trip costs far more than one more command."""
+        until, quiet = self._loop.time() + _MOST_GROWING_SECONDS, 0
+        while quiet < _QUIET_TURNS and self._loop.time() < until:
+            size = len(self._queue)
+            await asyncio.sleep(0)
+            quiet = quiet + 1 if len(self._queue) == size else 0
 
     async def _exchange(self, batch: list[_Pending]) -> list[Any]:
         if self._connection and self._is_outdated(self._connection):
