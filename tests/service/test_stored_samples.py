@@ -1,0 +1,59 @@
+"""What an earlier release stored opens whole."""
+
+import json
+
+import pytest
+from google.protobuf.json_format import MessageToDict, ParseDict
+
+from tests.service.local_http import Receiver
+from tests.service.sites import ONE_DEAL, running
+from tests.service.stored_samples import (
+    REQUEST_ID,
+    SAMPLES,
+    WEBHOOK_SECRET,
+    answers,
+    renewed,
+    restore,
+)
+from tests.support.clients import Player, finished, play_out
+from tests.support.servers import RedisServer
+from upcard.v1.record_pb2 import Record
+from upcard_service.api.records import verify
+from upcard_service.tables.stored import FORMAT
+
+
+def trimmed(new, old):
+    """The new answer without the fields that were added since the old one."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {key: trimmed(value, old[key]) for key, value in new.items() if key in old}
+    if isinstance(new, list) and len(new) == len(old):
+        return list(map(trimmed, new, old))
+    return new
+
+
+@pytest.mark.parametrize("store", ["sqlite", "redis"])
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_stored_sample_gives_the_same_answers_and_plays_on(tmp_path, number, store):
+    sample = json.loads((SAMPLES / f"format-{number}-{store}.json").read_text())
+    with RedisServer() as redis, Receiver() as receiver:
+        url = redis.url if store == "redis" else None
+        restore(sample, tmp_path, url)
+        hooks = f"--webhook-url={receiver.url}", f"--webhook-secrets={WEBHOOK_SECRET}"
+        with running(*hooks, redis_url=url, data_dir=tmp_path) as site:
+            ann, bob = (Player(*site.doors, token=renewed(x, sample)) for x in sample["tokens"])
+            waiting, over, *others = expected = sample["answers"]
+            assert trimmed({each: answers(ann, each) for each in expected}, expected) == expected
+            assert {table.id for table in ann.ListTables().tables} == set(expected)
+            assert [table.id for table in bob.ListTables(scope="SCOPE_OPEN").tables] == [waiting]
+            record = MessageToDict(ann.GetRecord(table_id=over))
+            assert trimmed(record, sample["record"]) == sample["record"]
+            assert verify(ParseDict(sample["record"], Record())).outcome
+
+            assert ann.CreateTable(rules=ONE_DEAL, request_id=REQUEST_ID).id == waiting
+            assert not ann.ApplyAction(**sample["last_move"]).events
+            assert receiver.wait_for(1)[0]["data"]["tableId"] in expected
+            assert bob.Rematch(table_id=over).id in others
+            for table_id in others:
+                bob.LeaveTable(table_id=table_id)
+                assert finished(play_out(table_id, [ann]))
+                assert verify(ann.GetRecord(table_id=table_id)).outcome
