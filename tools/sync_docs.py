@@ -1,14 +1,16 @@
-"""Fill each game's tables of options and presets in docs/GAME.md from the engine's definitions."""
+"""Fill the manual's tables of options, presets and settings from their definitions."""
 
 import argparse
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from upcard_engine.catalog import GAMES
 from upcard_engine.game import AnyGame
 from upcard_engine.options import Option
+from upcard_service.config import Settings, flag_of, shown_default
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -58,23 +60,35 @@ def tables(game: AnyGame) -> str:
     )
 
 
-def filled(page: str, game: AnyGame) -> str:
+def _settings_tables() -> str:
+    sections = []
+    for group, settings in groupby(Settings.model_fields.items(), lambda each: each[1].title):
+        rows = (
+            [f"`{flag_of(name)}`", _value(shown_default(field)), str(field.description)]
+            for name, field in settings
+        )
+        sections.append(f"## {group}\n\n{_table(['flag', 'default', 'meaning'], rows)}")
+    return "\n\n".join(sections)
+
+
+def _filled(page: str, subject: str) -> str:
     """The page with current tables. Raises ``ValueError`` unless it has exactly one place."""
-    opening, closing = f"<!-- options:{game.id} -->", "<!-- /options -->"
+    opening, closing = f"<!-- options:{subject} -->", "<!-- /options -->"
     parts = re.split(f"{opening}.*?{closing}", page, flags=re.DOTALL)
     if len(parts) != 2 or page.count(opening) != 1:
         raise ValueError(f"it needs one {opening}, and {closing} after it")
-    return f"{opening}\n\n{tables(game)}\n\n{closing}".join(parts)
+    content = tables(GAMES[subject]) if subject in GAMES else _settings_tables()
+    return f"{opening}\n\n{content}\n\n{closing}".join(parts)
 
 
 def sync(docs: Path, check: bool) -> list[str]:
     """Bring the pages up to date, unless only checking. Returns what is still wrong."""
     problems = []
-    for game in GAMES.values():
-        path = docs / f"{game.id}.md"
+    for subject in (*GAMES, "settings"):
+        path = docs / f"{subject}.md"
         try:
             page = path.read_text(encoding="utf-8")
-            current = filled(page, game)
+            current = _filled(page, subject)
         except (OSError, ValueError) as error:
             problems.append(f"Cannot fill {path.name}: {error}")
             continue

@@ -10,8 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.engine.shithead.positions import playable, position
-from tools.sync_docs import DOCS, filled, sync
-from upcard_engine.catalog import GAMES
+from tools.sync_docs import DOCS, sync
 from upcard_service.cli.main import app
 
 
@@ -58,10 +57,8 @@ def test_the_examples_of_what_fits_in_shithead():
         assert playable(position(hand, "6S", pile=pile)) == may_play
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_the_tables_of_options_are_current(game):
-    text = page(f"{game.id}.md")
-    assert text == filled(text, game), "run python tools/sync_docs.py"
+def test_the_tables_of_options_and_settings_are_current():
+    assert sync(DOCS, check=True) == []
 
 
 def test_a_stale_table_is_reported_and_then_mended(tmp_path):

@@ -188,7 +188,7 @@ def test_a_spectator_watches_but_cannot_act(site, kind):
     assert (event.passed.count, list(event.passed.cards)) == (3, [])
 
 
-@every_play
+@every_stream
 def test_a_stream_opened_after_the_end_gives_the_result_and_ends(site, kind):
     ann = site.player()
     table = against_bots(ann)

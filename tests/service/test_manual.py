@@ -1,0 +1,77 @@
+"""The manual's examples run, and its lists are whole."""
+
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.clients.cutting_proxy import CuttingProxy
+from tests.support.servers import PATIENCE_SECONDS, ROOT, tool
+from upcard.v1.event_pb2 import Event
+from upcard_service.api.contract import METHODS
+from upcard_service.errors import STATUS_OF_REASON
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+
+
+def output_of(*command, **options):
+    done = subprocess.run(
+        command, capture_output=True, text=True, timeout=3 * PATIENCE_SECONDS, **options
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.splitlines()
+
+
+def test_the_readmes_curl_game_is_played_to_the_end(server):
+    (script,) = [each for each in blocks("README.md", "sh") if "curl" in each]
+    tool("curl"), tool("jq")
+    offers, *moves, result = map(
+        json.loads, output_of("sh", "-c", script.replace("http://127.0.0.1:8080", server.http_url))
+    )
+    assert len(offers[0]["cards"]) == 13
+    assert [move["decision"] for move in moves] == list(range(1, 15))
+    assert sum(result["scores"]) in (26, 78)
+    assert min(result["places"]) == 1
+
+
+@pytest.mark.slow
+def test_the_client_guide_runs_over_a_network_that_keeps_failing(server, tmp_path):
+    program = tmp_path / "guide.mjs"
+    program.write_text("".join(blocks("docs/client-guide.md", "js")))
+    with CuttingProxy(server.http_url, every=25_000, cuts=8) as proxy:
+        env = os.environ | {"SERVER": f"http://{proxy.address}"}
+        lines = output_of(tool("node"), program, env=env)
+        assert proxy.cuts_left == 0
+
+    assert lines[:2] == ["Games: Hearts, Shithead", "Waiting for Ann: 1"]
+    played = [line.split()[-1] for line in lines if " plays " in line]
+    assert len(played) == len(set(played)) == 52
+    assert lines[-2:] == ["Seed matches: true", "Rematch: TABLE_STATE_PLAYING"]
+
+
+def test_the_api_page_names_every_call_event_and_reason():
+    page = (ROOT / "docs/api.md").read_text()
+    names = [*METHODS, *STATUS_OF_REASON]
+    names += [field.name for field in Event.DESCRIPTOR.oneofs_by_name["kind"].fields]
+    names += [f"{m.http_verb.upper()} {m.http_path}" for m in METHODS.values() if m.http_verb]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere_and_the_readme_lists_the_page(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
