@@ -82,7 +82,7 @@ def _replays(evidence):
         game.save(state) == game.save(table.game_state)
         and events == tuple(each.event for each in logged if type(each.event) not in TABLE_EVENTS)
         and [each.sequence for each in logged] == list(range(1, table.last_sequence + 1))
-        and table.position == (len(log), log[-1].commit_id)
+        and table.position == Position(len(log), log[-1].commit_id)
     )
 
 

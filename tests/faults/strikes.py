@@ -62,14 +62,19 @@ def kill_primary(site):
 
 
 def kill_cut_off_primary(site):
-    """For a second or more before it dies, the primary takes writes that its replica misses."""
+    """For five seconds or more before it dies, the primary takes writes that its replica misses."""
+
+    def commits():
+        return primary.admin.info("commandstats")["cmdstat_rpush"]["calls"]
+
     [primary] = site.redis.primaries()
     primary.call("ACL", "SETUSER", "default", "-psync", "-sync")
     primary.admin.client_kill_filter(_type="replica")
-    seen = site.pace.updates
+    before = commits()
     site.pace.last_decision += 1
-    time.sleep(1)
-    wait_until(lambda: site.pace.updates > seen + 20, "clients to see the doomed writes")
+    wait_until(lambda: commits() > before + 10, "some doomed commits")
+    # Long enough for streams to show them, even while each batch waits for the replica in vain.
+    time.sleep(5)
     kill_primary(site)
 
 
