@@ -105,12 +105,14 @@ def check_seat_count(rules: Rules, seat_count: int) -> None:
     if seat_count in seat_counts(rules):
         return
     allowed = " or ".join(map(str, seat_counts(rules)))
-    if seat_count in _PACKS[rules.pack]:
-        option_name, cause = "teams", "teams"
-    else:
-        option_name, cause = "pack", f"pack {rules.pack}"
+    causes = {}
+    if seat_count not in _PACKS[rules.pack]:
+        causes["pack"] = f"pack {rules.pack}"
+    if len(seat_counts(rules)) < len(_PACKS[rules.pack]):
+        causes["teams"] = "teams"
+    cause = " and ".join(causes.values())
     message = f"with {cause}, seat_count must be {allowed}, not {seat_count}"
-    raise RulesError(message, "seat_count", option_name)
+    raise RulesError(message, "seat_count", *causes)
 
 
 def pack(rules: Rules, seat_count: int) -> Cards:

@@ -77,6 +77,7 @@ def test_three_and_five_seats_play_without_the_lowest_cards(seats, missing):
     ("preset", "seats", "at_fault", "allowed"),
     [
         ("teams", 5, "teams", "4"),
+        ("teams", 7, "pack teams", "4"),
         ("short", 3, "pack", "4"),
         ("belmont", 4, "pack", "6 or 8"),
         ("standard", 6, "pack", "3 or 4 or 5"),
@@ -85,7 +86,7 @@ def test_three_and_five_seats_play_without_the_lowest_cards(seats, missing):
 def test_an_impossible_seat_count_names_the_option_at_fault(preset, seats, at_fault, allowed):
     with pytest.raises(RulesError, match=f"must be {allowed}, not {seats}") as caught:
         HEARTS.check_seat_count(HEARTS.rules(preset), seats)
-    assert caught.value.options == ("seat_count", at_fault)
+    assert caught.value.options == ("seat_count", *at_fault.split())
 
 
 @pytest.mark.parametrize(
