@@ -48,6 +48,11 @@ def test_a_line_becomes_an_action(table, line, verb, cards):
     assert read_move(line, table) == Action(verb=verb, cards=cards.split())
 
 
+def test_a_rank_that_can_only_be_picked_up_is_sent_for_the_servers_reason():
+    table = Table(legal_actions=[{"verb": verbs.VERB_PICK_UP, "cards": ["4S", "AS"]}])
+    assert read_move("4", table) == Action(verb=verbs.VERB_PLAY, cards=["4S"])
+
+
 def test_slots_are_typed_from_one():
     assert read_move("1", BLIND) == Action(verb=verbs.VERB_FLIP, slot=0)
     assert read_move("flip 3", BLIND) == Action(verb=verbs.VERB_FLIP, slot=2)

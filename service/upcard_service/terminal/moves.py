@@ -65,5 +65,8 @@ def _whole_rank(word: str, table: Table) -> list[str]:
     for legal in table.legal_actions:
         if legal.verb == action_pb2.VERB_PLAY and {code[:1] for code in legal.cards} == {rank}:
             return legal.cards[: legal.max_cards]
-    # Sending a refused card of that rank gets the server's reason.
-    return [refusal.card for refusal in table.refusals if refusal.card[:1] == rank][:1]
+    # Sending another card of that rank gets the server's reason.
+    # One that can only be picked up with the pile is among the offers, not the refusals.
+    others = [refusal.card for refusal in table.refusals]
+    others += [code for legal in table.legal_actions for code in legal.cards]
+    return [code for code in others if code[:1] == rank][:1]
