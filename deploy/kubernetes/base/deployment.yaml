@@ -90,7 +90,7 @@ spec:
           resources:
             # One process serves from one core. A CPU limit would only add stalls.
             requests: {cpu: "1", memory: 384Mi}
-            limits: {memory: 768Mi}
+            limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

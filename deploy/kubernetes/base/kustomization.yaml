@@ -13,3 +13,5 @@ configMapGenerator:
       - UPCARD_METRICS_PORT=9090
       # Connections move on at this age, which is how new pods get their share.
       - UPCARD_MAX_CONNECTION_SECONDS=600
+      # As many as fit in the memory limit. Raise the two together.
+      - UPCARD_MAX_STREAMS=10000
