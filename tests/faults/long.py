@@ -19,6 +19,7 @@ def run_faults(name, tables, seed):
     figures = {
         "tables": len(report.evidence),
         "faults": ", ".join(fault.__name__ for fault in scenario.long),
+        "failovers": report.failovers,
         "replies dropped": report.dropped_replies,
         "client retries": report.retries,
         "moves in the logs": sum(bool(entry.move) for one in report.evidence for entry in one.log),

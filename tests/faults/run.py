@@ -14,7 +14,7 @@ import uvloop
 from tests.faults.balancer import Balancer
 from tests.faults.checker import breaches, gather_evidence, lost_moves
 from tests.faults.devices import Device, Notes, Pace
-from tests.faults.strikes import Site, kill_cut_off_primary, kill_primary
+from tests.faults.strikes import Site
 from tests.support import transports
 from tests.support.clients import Grpc, Player, seated
 from tests.support.servers import Server
@@ -29,14 +29,15 @@ _SHITHEAD = {"rules": {"shithead": {}}, "seat_count": 2, "bots": ["BOT_LEVEL_STA
 @dataclass
 class Report:
     evidence: list
-    rolled_back: bool
+    # On a starved machine, the sentinels make some of their own.
+    failovers: int
     dropped_replies: int
     retries: int
     logged_errors: list
 
     def breaches(self):
         """For each broken promise, the number of tables that broke it."""
-        found = Counter(each for one in self.evidence for each in breaches(one, self.rolled_back))
+        found = Counter(each for one in self.evidence for each in breaches(one, self.failovers))
         return found + Counter(f"logged {line['event']}" for line in self.logged_errors)
 
     def lost(self):
@@ -97,8 +98,8 @@ async def _run(site, seats, faults, patience):
         await store.close()
     for replica in site.replicas:
         site.collect_errors(replica)
-    rolled_back = bool({kill_primary, kill_cut_off_primary} & {*faults})
-    return Report(evidence, rolled_back, balancer.dropped, site.pace.retries, site.errors)
+    failovers = site.redis.failovers()
+    return Report(evidence, failovers, balancer.dropped, site.pace.retries, site.errors)
 
 
 async def _connect(stack, site, balancer, tables):

@@ -9,11 +9,13 @@ from tests.support.certificates import self_signed
 from tests.support.clients import Grpc, Player, finished, play_out
 from tests.support.redis_setups import (
     PASSWORD,
+    RIGHTS,
+    SENTINEL_RIGHTS,
     RedisCluster,
     RedisSentinel,
     RedisStandalone,
 )
-from tests.support.servers import Server, free_port
+from tests.support.servers import ROOT, Server, free_port
 from tests.support.streams import GrpcWatch
 from upcard_service.errors import StartupError, StoreUnavailable
 
@@ -55,6 +57,12 @@ def test_a_game_needs_only_the_listed_rights(mode, program):
         # redis-py tries to name itself, and does not mind a refusal.
         assert denied <= {"client|setinfo"}
         assert PASSWORD not in server.output()
+
+
+def test_the_manual_lists_the_rights_that_are_tested():
+    manual = " ".join((ROOT / "docs/redis.md").read_text().split())
+    assert " ".join(RIGHTS.split()) in manual
+    assert SENTINEL_RIGHTS in manual
 
 
 @pytest.mark.parametrize("mode", MODES)

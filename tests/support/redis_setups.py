@@ -26,7 +26,7 @@ ADMIN_PASSWORD = "admin-password"
 RIGHTS = """~upcard:* &upcard:* -@all
     +eval +evalsha +get +set +del +pexpire +pttl +rpush +lrange
     +zadd +zrem +zrange +zscore +zcount +zremrangebyrank +zremrangebyscore
-    +spublish +ssubscribe +sunsubscribe +ping +info +select +wait +role +asking +cluster|slots"""
+    +spublish +ssubscribe +sunsubscribe +ping +info +select +wait +asking +cluster|slots"""
 SENTINEL_RIGHTS = "-@all +sentinel|masters"
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 
@@ -97,6 +97,9 @@ class _Setup:
 
     def primary_of(self, key):
         return self.primaries()[0]
+
+    def failovers(self):
+        return 0
 
     def guards(self, port):
         args = []
@@ -254,6 +257,9 @@ class RedisSentinel(_Setup):
             return (state["num-other-sentinels"], state["num-slaves"]) == (2, self._replicas)
 
         wait_until(lambda: all(map(knows_all, self.sentinels)), "the sentinels to meet")
+
+    def failovers(self):
+        return self.sentinels[-1].output().count("+switch-master")
 
     def primaries(self):
         """The one that the last sentinel names, if it runs."""
