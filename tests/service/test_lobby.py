@@ -1,5 +1,6 @@
 """Invite codes, lists, quick match, rematch and erasure, on every store."""
 
+import time
 from collections import Counter
 from functools import partial
 from itertools import count
@@ -113,6 +114,26 @@ def test_a_match_repeated_under_its_request_id_finds_the_table_that_started(any_
 
     assert players[3].QuickMatch(rules=rules, request_id="a").id == table_id
     assert players[3].QuickMatch(rules=rules, request_id="b").id != table_id
+
+
+def test_a_match_repeated_while_the_first_call_fills_the_table_takes_one_seat(site):
+    def ask(player, rules, delay):
+        time.sleep(delay)
+        return player.QuickMatch(rules=rules, seat_count=2, request_id="a").id
+
+    for attempt in range(40):
+        (ann, bob), rules = site.players(2), {"shithead": {"stalemate_moves": next(_targets)}}
+        table_id, delay = ask(ann, rules, 0), attempt / 10_000
+        twins = [partial(ask, bob.at(site.doors[n]), rules, n / 3 * delay) for n in (0, 3)]
+        assert at_once(*twins) == [table_id, table_id]
+
+
+def test_the_first_to_be_matched_cannot_turn_the_others_out(site):
+    (ann, bob), rules = site.players(2), own_pool()
+    table_id = ann.QuickMatch(rules=rules).id
+    bob.QuickMatch(rules=rules)
+    with refused("NOT_HOST"):
+        ann.UpdateSeat(table_id=table_id, seat=1, vacate=True)
 
 
 def test_a_match_that_everyone_left_does_not_block_the_next(any_site):

@@ -56,7 +56,7 @@ def logins():
 
 @pytest.fixture(scope="module")
 def app_site(logins):
-    with running(*logins.flags, "--no-guests") as site:
+    with running(*logins.flags, "--no-guests", "--max-calls-in-flight=8") as site:
         yield site
 
 
@@ -161,6 +161,9 @@ def test_a_stalled_key_server_holds_up_only_the_tokens_that_need_it(app_site, lo
             waiting = pool.submit(newcomer.ListTables)
             wait_until(lambda: logins.fetches > fetches, "a fetch")
             holder(app_site, logins.token(sub="another")).ListTables()
+            # Only an eighth of the calls in flight may wait for keys.
+            with refused("KEYS_UNAVAILABLE"):
+                newcomer.ListTables()
             assert not waiting.done()
             with refused("KEYS_UNAVAILABLE"):
                 waiting.result()

@@ -4,6 +4,8 @@ import json
 import os
 import re
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,12 +30,16 @@ def output_of(*command, **options):
     return done.stdout.splitlines()
 
 
-def test_the_readmes_curl_game_is_played_to_the_end(server):
+def test_the_readmes_curl_game_is_played_to_the_end_and_its_record_verifies(server, tmp_path):
     (script,) = [each for each in blocks("README.md", "sh") if "curl" in each]
     tool("curl"), tool("jq")
-    offers, *moves, result = map(
-        json.loads, output_of("sh", "-c", script.replace("http://127.0.0.1:8080", server.http_url))
-    )
+    script = script.replace("http://127.0.0.1:8080", server.http_url)
+    (verifying,) = blocks("docs/records.md", "sh")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    lines = output_of("sh", "-c", script + verifying, cwd=tmp_path, env=env)
+
+    offers, *moves, result = map(json.loads, lines[:16])
+    assert lines[16] == "Verified: Hearts, 4 seats, 56 legal moves."
     assert len(offers[0]["cards"]) == 13
     assert [move["decision"] for move in moves] == list(range(1, 15))
     assert sum(result["scores"]) in (26, 78)
@@ -44,7 +50,7 @@ def test_the_readmes_curl_game_is_played_to_the_end(server):
 def test_the_client_guide_runs_over_a_network_that_keeps_failing(server, tmp_path):
     program = tmp_path / "guide.mjs"
     program.write_text("".join(blocks("docs/client-guide.md", "js")))
-    with CuttingProxy(server.http_url, every=25_000, cuts=8) as proxy:
+    with CuttingProxy(server.http_url, every=15_000, cuts=14) as proxy:
         env = os.environ | {"SERVER": f"http://{proxy.address}"}
         lines = output_of(tool("node"), program, env=env)
         assert proxy.cuts_left == 0

@@ -86,6 +86,7 @@ def test_any_changed_card_is_caught_at_its_move(saved, verify):
         (lambda r: r["fairness"].update(seed=""), "seed is missing"),
         (lambda r: r["fairness"].update(entropy=["x", "", "", ""]), "entropy"),
         (lambda r: r["fairness"].update(testDeal=False), "checksum"),
+        (lambda r: r["fairness"].update(testDeal=False, topCards=["AH"]), "only a test deal"),
         (lambda r: r["rules"]["hearts"].update(targetScore=50), "the rules"),
         (lambda r: r["moves"].pop(), "moves are missing"),
         (lambda r: r["moves"].pop(9), "move 10 "),

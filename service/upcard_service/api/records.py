@@ -98,6 +98,8 @@ def _start_of(record: record_pb2.Record) -> tuple[AnyGame, Any, Deals]:
     seed = bytes.fromhex(fairness.seed)
     if commitment(seed) != fairness.commitment.lower():
         raise RecordError("the seed does not match the commitment")
+    if fairness.top_cards and not fairness.test_deal:
+        raise RecordError("it has top cards, which only a test deal may have")
     if not record.seats or len(fairness.entropy) != len(record.seats):
         raise RecordError("the entropy must have one entry for each seat")
     try:

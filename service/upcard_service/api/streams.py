@@ -144,8 +144,8 @@ async def _act(
 ) -> tuple[int, Change | UpcardError]:
     try:
         gateway.limits.count_call(call.player.id)
-        read = _read_act if len(message) > _LONGEST_CACHED_ACT else _read_common_act
-        decision, action = read(message)
+        short = len(message) <= _LONGEST_CACHED_ACT
+        decision, action = (short and _read_sound_act(message)) or _read_act(message)
         with gateway.limits.in_flight:
             return decision, await gateway.handlers.act(call, decision, action)
     except Exception as error:
@@ -159,8 +159,12 @@ def _read_act(message: bytes | str) -> tuple[int, Action | UpcardError]:
     return request.act.decision, read_action(request.act.action)
 
 
-# An act names no table, so the same few thousand come again and again.
-_read_common_act: Final = lru_cache(CACHED_PARTS)(_read_act)
+@lru_cache(CACHED_PARTS)
+def _read_sound_act(message: bytes | str) -> tuple[int, Action] | None:
+    """An act names no table, so the same few thousand come again and again."""
+    decision, action = _read_act(message)
+    # A kept error would keep its traceback, and the tables in that.
+    return None if isinstance(action, UpcardError) else (decision, action)
 
 
 def _decision_in(message: bytes | str) -> int:

@@ -19,8 +19,9 @@ _TIMEOUT_SECONDS: Final = 2.5
 
 
 class KeySet:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, most_waiting: int) -> None:
         self._url = url
+        self._waiting = asyncio.Semaphore(most_waiting)
         self._client = httpx.AsyncClient(timeout=None)
         self._keys: dict[str, jwt.PyJWK] = {}
         self._fetch: asyncio.Task[bool] | None = None
@@ -39,13 +40,17 @@ class KeySet:
         # The id may be new, so only a fetch that begins after this call can rule it out.
         asked = time.monotonic()
         while key_id not in self._keys and self._last_success < asked:
-            if not await asyncio.shield(self._refresh()):
+            if self._waiting.locked() or not await self._fetched():
                 raise UpcardError(
                     "KEYS_UNAVAILABLE",
-                    "The login service's keys could not be fetched. Send the same request again.",
+                    "The login service's keys are not at hand. Send the same request again.",
                     retry_after=_SECONDS_BETWEEN_FETCHES,
                 )
         return self._keys.get(key_id)
+
+    async def _fetched(self) -> bool:
+        async with self._waiting:
+            return await asyncio.shield(self._refresh())
 
     def _refresh(self) -> asyncio.Task[bool]:
         if self._fetch is None or self._fetch.done():

@@ -40,8 +40,10 @@ class Tokens:
     def __init__(self, shared: SharedSecrets, settings: Settings) -> None:
         self._shared = shared
         self._settings = settings
-        self._key_set = KeySet(settings.jwks_url) if settings.jwks_url else None
-        self._verified: OrderedDict[str, _Verified] = OrderedDict()
+        # Tokens with made-up key ids must not use up the calls in flight.
+        most_waiting = max(1, settings.max_calls_in_flight // 8)
+        self._key_set = KeySet(settings.jwks_url, most_waiting) if settings.jwks_url else None
+        self._verified: OrderedDict[bytes, _Verified] = OrderedDict()
         self._next_sync = 0.0
 
     async def close(self) -> None:
@@ -57,9 +59,6 @@ class Tokens:
         return Issued(player, jwt.encode(claims, key, "HS256", {"kid": _key_id(key)}), expires)
 
     async def player_of(self, authorization: str) -> Player:
-        known = self._verified.get(authorization)
-        if known and time.time() < known.until:
-            return known.player
         scheme, _, token = authorization.strip().partition(" ")
         if not scheme or (scheme.lower() == "bearer" and not token):
             raise UpcardError(
@@ -67,7 +66,13 @@ class Tokens:
             )
         if scheme.lower() != "bearer":
             raise _invalid("the authorization header must begin with 'Bearer'")
-        verified = self._verified[authorization] = await self._verify(token.strip())
+        token = token.strip()
+        # A digest, so that a client cannot choose how much memory its entry takes.
+        digest = hashlib.sha256(token.encode(errors="replace")).digest()
+        known = self._verified.get(digest)
+        if known and time.time() < known.until:
+            return known.player
+        verified = self._verified[digest] = await self._verify(token)
         if len(self._verified) > _REMEMBERED_TOKENS:
             self._verified.popitem(last=False)
         return verified.player

@@ -72,10 +72,6 @@ class Lobby:
         return change.table
 
     async def quick_match(self, setup: Setup, seat_count: int, newcomer: Seat) -> Table:
-        if newcomer.request:
-            for table in await self._listing.unfinished(newcomer.player_id):
-                if table.seats[table.own_seat(newcomer.player_id)].request == newcomer.request:
-                    return table
         key, store = await self._shared.id_key(), self._repository.store
         pool = ids.derived_id(key, "pool", repr(setup.rules), setup.game_id, seat_count)
         seats = [newcomer, *[Seat()] * (seat_count - 1)]
@@ -83,6 +79,9 @@ class Lobby:
         while True:
             lifetime = self._repository.index_lifetime_ms
             generation = await store.raise_counter(f"match:{pool}", generation, lifetime)
+            # After the counter was read, so that a twin of this request cannot slip in between.
+            if earlier := await self._seated_by(newcomer):
+                return earlier
             waiting = replace(setup, hints=False, fill_time=now_ms() + self._match_wait_ms)
             name = ("match", pool, generation)
             table = await self._find_or_open(name, waiting, seats, newcomer.player_id)
@@ -94,6 +93,14 @@ class Lobby:
                     if error.reason not in _NO_ROOM:
                         raise
             generation += 1
+
+    async def _seated_by(self, newcomer: Seat) -> Table | None:
+        """The table where this quick-match request already has a seat."""
+        if newcomer.request:
+            for table in await self._listing.unfinished(newcomer.player_id):
+                if table.seats[table.own_seat(newcomer.player_id)].request == newcomer.request:
+                    return table
+        return None
 
     async def rematch(self, table_id: str, player: Player, entropy: str) -> Table:
         old = await self._repository.load(table_id)

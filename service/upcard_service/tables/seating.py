@@ -92,6 +92,9 @@ def seat_bot(table: Table, player_id: str, seat: int | None, level: Level, now: 
 
 def vacate(table: Table, player_id: str, seat: int | None) -> Step | None:
     index = _hosts_choice(table, player_id, seat)
+    if table.setup.fill_time and table.seats[index].player_id not in ("", player_id):
+        message = "Nobody may remove a player from a matched table."
+        raise UpcardError("NOT_HOST", message, host_seat=table.host_seat)
     return None if table.seats[index].free else _free(table, index)
 
 

@@ -75,8 +75,7 @@ def act(
             pending_decision=pending,
         )
     if isinstance(action, UpcardError):
-        # It may have been raised before, and would keep every traceback.
-        raise action.with_traceback(None)
+        raise action
     if not table.seats[seat].autoplay:
         return _move(table, seat, action, Cause.PLAYER, now)
     back = set_autoplay(table, seat, False, now)

@@ -68,5 +68,10 @@ def _whole_rank(word: str, table: Table) -> list[str]:
     # Sending another card of that rank gets the server's reason.
     # One that can only be picked up with the pile is among the offers, not the refusals.
     others = [refusal.card for refusal in table.refusals]
-    others += [code for legal in table.legal_actions for code in legal.cards]
+    others += [
+        code
+        for legal in table.legal_actions
+        if legal.verb == action_pb2.VERB_PICK_UP
+        for code in legal.cards
+    ]
     return [code for code in others if code[:1] == rank][:1]
