@@ -125,3 +125,17 @@ async def test_nothing_is_confirmed_until_a_replica_has_it(open_store):
             assert await store.load(CODE) == b"two"
         await eventually(confirmed)
         assert replica.admin.get(KEY) == b"two"
+
+
+async def test_a_deadline_that_falls_while_the_sentinels_are_asked_still_ends_the_call(open_store):
+    async def load_late(store, number):
+        await asyncio.sleep(number * 0.0002)
+        await store.load(CODE)
+
+    with RedisSentinel(down_after_ms=60_000) as redis:
+        stores = [await open_store(redis) for _ in range(30)]
+        with redis.nodes[0].frozen():
+            # Each store's second batch has only a moment left in which to connect anew.
+            calls = [load_late(store, n) for at, store in enumerate(stores) for n in (0, 5 + at)]
+            results = await asyncio.wait_for(asyncio.gather(*calls, return_exceptions=True), 30)
+        assert all(isinstance(each, StoreUnavailable) for each in results)

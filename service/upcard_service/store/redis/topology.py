@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final
 
+from redis.asyncio import Redis
 from redis.asyncio.connection import AbstractConnection, Connection, SSLConnection
 from redis.asyncio.retry import Retry
-from redis.asyncio.sentinel import Sentinel
 from redis.backoff import NoBackoff
 from redis.crc import key_slot
 from redis.exceptions import AskError, MovedError, RedisError
@@ -23,6 +23,8 @@ from upcard_service.store.redis.link import TIMEOUT_SECONDS, Command, Link
 
 _PLAIN: Final[dict[str, Any]] = {"protocol": 2, "retry": Retry(NoBackoff(), 0)}
 _ASK_SENTINELS_SECONDS: Final = 0.25
+# Short enough to get past a dead sentinel within one call's time.
+_SENTINEL_PATIENCE_SECONDS: Final = 0.5
 
 
 class Standalone:
@@ -75,11 +77,16 @@ class Sentinels(Standalone):
     def __init__(self, address: RedisAddress, wait_replicas: int) -> None:
         super().__init__(address, wait_replicas)
         tls = {} if address.tls is None else {"ssl": True, **address.tls}
-        # Short enough to get past a dead sentinel within one call's time.
-        patience = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
-        self._sentinels: Any = Sentinel(
-            address.nodes, sentinel_kwargs={**_PLAIN, **address.sentinel_login, **tls, **patience}
-        )
+        # A socket_timeout can swallow the cancellation of a call's deadline on Python 3.11.
+        options: dict[str, Any] = {
+            **_PLAIN,
+            **address.sentinel_login,
+            **tls,
+            "socket_timeout": None,
+        }
+        self._sentinels: dict[Node, Any] = {
+            node: Redis(host=node[0], port=node[1], **options) for node in address.nodes
+        }
         self._primary: Node = ("", 0)
 
     async def open(self) -> None:
@@ -93,9 +100,21 @@ class Sentinels(Standalone):
         return await super().dial(await self._find_primary())
 
     async def _find_primary(self) -> Node:
-        host, port = await self._sentinels.discover_master(self._address.primary_name)
-        self._primary = (host, port)
-        return self._primary
+        name, problem = self._address.primary_name, ""
+        for node, sentinel in self._sentinels.items():
+            try:
+                async with asyncio.timeout(_SENTINEL_PATIENCE_SECONDS):
+                    primary = (await sentinel.sentinel_masters()).get(name)
+            except (RedisError, OSError, TimeoutError) as error:
+                problem = f"{type(error).__name__}: {error}"
+                continue
+            if primary and not (primary["is_sdown"] or primary["is_odown"]):
+                # It is asked first from now on.
+                self._sentinels = {node: sentinel} | self._sentinels
+                self._primary = (primary["ip"], primary["port"])
+                return self._primary
+            problem = "it is down" if primary else "they know no such name"
+        raise RedisError(f"no sentinel gave the primary {name}: {problem}")
 
     async def _check_primary(self) -> None:
         # While no sentinel answers, the last known primary is the best guess.
@@ -104,7 +123,7 @@ class Sentinels(Standalone):
 
     async def close(self) -> None:
         await super().close()
-        for sentinel in self._sentinels.sentinels:
+        for sentinel in self._sentinels.values():
             await sentinel.aclose()
 
 
