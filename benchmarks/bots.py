@@ -38,10 +38,6 @@ MATCHES: Final = {
         for seats in SHITHEAD.all_seat_counts
     ],
     "strong-standard": [Pairing("standard", ("strong", "standard"), 1_000)],
-    "strong-elsewhere": [
-        Pairing("classic", ("strong", "standard"), 200),
-        Pairing("standard", ("strong", "standard", "standard", "standard"), 200),
-    ],
 }
 
 
