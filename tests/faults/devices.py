@@ -107,6 +107,8 @@ class Device:
         return decision != self._table.decision or time.monotonic() > when
 
     async def _send(self):
+        # A busy client can hear the answer long after that fault is over.
+        self._sent_during = self._pace.fault
         try:
             result = await self._transport.act(self._unanswered)
         except Refused as error:
@@ -121,7 +123,7 @@ class Device:
             self._notes.refusals[result.reason] += 1
             return
         cursor = result.cursor if result.events else ""
-        seat, during = self._table.my_seat, self._pace.fault
+        seat, during = self._table.my_seat, self._sent_during
         self._notes.acknowledged.append(Acknowledged(seat, move, cursor, during))
         self._pace.moves += 1
 
