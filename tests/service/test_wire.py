@@ -12,6 +12,7 @@ from tests.engine.exchange import exchanged
 from tests.engine.games import preset_setups, random_setups
 from upcard.v1.event_pb2 import Update
 from upcard_service.api.convert import tables as converted
+from upcard_service.api.convert.tables import Viewer
 from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.wire.codecs import BINARY, JSON
 from upcard_service.tables import seating, stored, turns
@@ -55,8 +56,8 @@ def changes(setup):
             yield change
 
 
-def encoded(codec, change, seat):
-    return codec.whole(update_encoder(codec).parts(change, f"p{seat}"))
+def encoded(codec, change, seat, viewer=None):
+    return codec.whole(update_encoder(codec).parts(change, viewer or Viewer(f"p{seat}")))
 
 
 @every_setup
@@ -93,11 +94,12 @@ def test_no_byte_of_a_table_depends_on_cards_that_its_viewer_cannot_see(setup):
 
 
 @every_setup
-def test_an_update_does_not_depend_on_who_was_served_before(setup):
-    for change in islice(changes(setup), 20):
-        for seat in setup.viewers:
+def test_an_update_does_not_depend_on_what_was_served_before(setup):
+    viewers = {seat: Viewer(f"p{seat}") for seat in setup.viewers}
+    for change in changes(setup):
+        for seat, viewer in viewers.items():
             alone = Change(change.table, change.base, change.entries)
-            assert encoded(BINARY, change, seat) == encoded(BINARY, alone, seat)
+            assert encoded(BINARY, change, seat, viewer) == encoded(BINARY, alone, seat)
 
 
 @every_setup

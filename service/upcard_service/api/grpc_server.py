@@ -1,6 +1,9 @@
 """The gRPC port. Messages pass through as bytes, which the gateway reads and writes."""
 
-from collections.abc import Awaitable, Callable
+import os
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Final, NoReturn
 from urllib.parse import unquote
 
@@ -25,7 +28,8 @@ class GrpcServer:
     def __init__(self, gateway: Gateway, settings: Settings) -> None:
         self._gateway = gateway
         self._settings = settings
-        self._server = grpc.aio.server(options=_options(settings))
+        with _threads_that_do_not_preempt():
+            self._server = grpc.aio.server(options=_options(settings))
         self._server.add_generic_rpc_handlers(
             [
                 grpc.method_handlers_generic_handler(
@@ -99,6 +103,21 @@ class GrpcServer:
             wrap = grpc.unary_stream_rpc_method_handler
             return wrap(watch)
         return grpc.unary_unary_rpc_method_handler(unary)
+
+
+@contextmanager
+def _threads_that_do_not_preempt() -> Iterator[None]:
+    """gRPC wakes a thread for every message. On busy cores, these wait and handle several at once.
+
+    A new thread inherits the scheduling policy of the one that starts it.
+    """
+    with ExitStack() as stack:
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            # A sandbox may forbid it, which costs only speed.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+                stack.callback(os.sched_setscheduler, 0, os.SCHED_OTHER, os.sched_param(0))
+        yield
 
 
 async def _run_stream(context: Any, call: Call, stream: Awaitable[None]) -> None:

@@ -14,13 +14,14 @@ from upcard_engine.catalog import GAMES
 from upcard_service.api import records
 from upcard_service.api.call import Call
 from upcard_service.api.convert import requests
-from upcard_service.api.convert.common import action_message, time_fields
+from upcard_service.api.convert.common import action_message
 from upcard_service.api.convert.events import event_encoder
 from upcard_service.api.convert.games import catalog_message
 from upcard_service.api.convert.rules import read_rules
-from upcard_service.api.convert.tables import summary_message, table_encoder
+from upcard_service.api.convert.tables import Viewer, summary_message, table_encoder
 from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.limits import Limits
+from upcard_service.api.wire.parts import time_fields
 from upcard_service.auth.names import checked_name
 from upcard_service.auth.tokens import Issued, Tokens
 from upcard_service.config import Settings
@@ -92,7 +93,7 @@ class Handlers:
 
     async def apply_action(self, call: Call, request: pb.ApplyActionRequest) -> bytes:
         change = await self.act(call, request.decision, requests.read_action(request.action))
-        return call.codec.whole(update_encoder(call.codec).parts(change, call.player.id))
+        return call.codec.whole(update_encoder(call.codec).parts(change, Viewer(call.player.id)))
 
     def act(self, call: Call, decision: int, action: Action | UpcardError) -> Awaitable[Change]:
         me = call.player.id
@@ -193,7 +194,7 @@ class Handlers:
 
 def _shown(call: Call, table: Table) -> bytes:
     call.table_id = table.setup.id
-    return table_encoder(call.codec).whole(table, table.viewer_seat(call.player.id))
+    return table_encoder(call.codec).whole(table, Viewer(call.player.id))
 
 
 def _guest(call: Call, issued: Issued) -> bytes:

@@ -15,6 +15,7 @@ from upcard_service.api.call import Call
 from upcard_service.api.convert.common import cursor_of, position_of
 from upcard_service.api.convert.requests import read_action
 from upcard_service.api.convert.status import status_message
+from upcard_service.api.convert.tables import Viewer
 from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.gateway import Gateway, Read
 from upcard_service.api.wire.codecs import BINARY, JSON, Codec
@@ -45,8 +46,9 @@ async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> N
             call.table_id = request.table_id
             watcher = await _watcher(gateway, call, request.cursor)
         with _following(gateway, call, watcher):
+            encode = _update_writer(call, watcher)
             while delivery := await watcher.next():
-                update = call.codec.whole(_update(call, watcher, delivery))
+                update = call.codec.whole(encode(delivery))
                 await _let_others_encode()
                 await send(update, cursor_of(watcher.position) if delivery.change else "")
 
@@ -58,10 +60,11 @@ async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> No
         with gateway.limits.streams:
             watcher = await _open(gateway, call, opening)
             with _following(gateway, call, watcher):
+                encode = _response_writer(call, watcher)
                 acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
                 try:
                     while delivery := await watcher.next():
-                        response = _response(call, watcher, delivery)
+                        response = encode(delivery)
                         await _let_others_encode()
                         await send(response)
                 finally:
@@ -181,18 +184,27 @@ def _codec_of(message: bytes | str) -> Codec:
     return JSON if isinstance(message, str) else BINARY
 
 
-def _update(call: Call, watcher: Watcher, delivery: Delivery) -> bytes:
-    if delivery.change:
-        return update_encoder(call.codec).parts(delivery.change, call.player.id, delivery.reset)
-    return update_encoder(call.codec).heartbeat(watcher.position)
+def _update_writer(call: Call, watcher: Watcher) -> Callable[[Delivery], bytes]:
+    encoder, viewer = update_encoder(call.codec), Viewer(call.player.id)
+
+    def parts(delivery: Delivery) -> bytes:
+        if delivery.change:
+            return encoder.parts(delivery.change, viewer, delivery.reset)
+        return encoder.heartbeat(watcher.position)
+
+    return parts
 
 
-def _response(call: Call, watcher: Watcher, delivery: Delivery) -> bytes:
-    codec = call.codec
-    if delivery.refusal:
-        return refusal(codec, delivery.refusal, delivery.decision)
-    update, decision = _response_parts(codec)
-    return codec.whole(update(_update(call, watcher, delivery)) + decision(delivery.decision))
+def _response_writer(call: Call, watcher: Watcher) -> Callable[[Delivery], bytes]:
+    codec, update = call.codec, _update_writer(call, watcher)
+    nest, decision = _response_parts(codec)
+
+    def response(delivery: Delivery) -> bytes:
+        if delivery.refusal:
+            return refusal(codec, delivery.refusal, delivery.decision)
+        return codec.whole(nest(update(delivery)) + decision(delivery.decision))
+
+    return response
 
 
 @cache

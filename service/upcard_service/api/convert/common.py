@@ -24,8 +24,7 @@ class ViewEncoder(Protocol):
     def public(self, view: Any, /) -> bytes:
         """What every viewer gets, made from a spectator's view."""
 
-    @property
-    def private(self) -> Callable[[Any], bytes]:
+    def private(self, view: Any, /) -> bytes:
         """The rest, made from a seat's private view."""
 
 
@@ -35,11 +34,6 @@ class GameConverter(NamedTuple):
     view_encoder: Callable[[Codec], ViewEncoder]
     # Each gives the member of Event's oneof.
     events: Mapping[type[Event], Callable[[Any], Fields]]
-
-
-def time_fields(milliseconds: int) -> Fields:
-    """A Timestamp or a Duration."""
-    return {"seconds": milliseconds // 1000, "nanos": milliseconds % 1000 * 1_000_000}
 
 
 def action_message(action: Action) -> action_pb2.Action:

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from upcard.v1 import event_pb2
 from upcard_engine.game import Dealt, Event, Outcome, Played
-from upcard_service.api.convert.common import outcome_fields, time_fields
+from upcard_service.api.convert.common import outcome_fields
 from upcard_service.api.convert.games import CONVERTERS
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.api.wire.parts import Fields, Parts
@@ -37,12 +37,12 @@ class EventEncoder:
     def __init__(self, codec: Codec) -> None:
         event, turn = Parts(codec, event_pb2.Event), Parts(codec, event_pb2.TurnOpened)
         self._sequence = event.field("sequence")
-        self._time = event.field("time", time_fields)
+        self._time = event.time("time")
         self._cause = event.field("cause", int)
         self._kind = event.cached(lambda shown: _KINDS[type(shown)](shown))
         self._turn_opened = codec.nester(event_pb2.Event, "turn_opened")
         self._turn = turn.cached(lambda seat, decision: {"seat": seat, "decision": decision})
-        self._deadline = turn.field("deadline", time_fields)
+        self._deadline = turn.time("deadline")
 
     def parts(
         self, table: Table, sequence: int, entry: events.Entry, event: Event, seat: int | None

@@ -1,6 +1,5 @@
 """Hearts on the wire."""
 
-from functools import lru_cache
 from typing import Final
 
 from upcard.v1.hearts_pb2 import HeartsView
@@ -9,7 +8,7 @@ from upcard_engine.hearts import events
 from upcard_engine.hearts.view import DealScore, PassDirection, Phase, Play, PrivateView, View
 from upcard_service.api.convert.common import GameConverter
 from upcard_service.api.wire.codecs import Codec
-from upcard_service.api.wire.parts import CACHED_PARTS, Fields, Parts
+from upcard_service.api.wire.parts import Fields, Parts
 
 
 class _ViewEncoder:
@@ -22,7 +21,6 @@ class _ViewEncoder:
         self._seats = parts.listed("seats", lambda seat: seat._asdict())
         self._hand = parts.listed("hand")
         self._pass = parts.cached(lambda passed, received: {"passed": passed, "received": received})
-        self.private = lru_cache(CACHED_PARTS)(self._private)
 
     def public(self, view: View) -> bytes:
         last_plays, winner = view.last_trick or ((), None)
@@ -37,7 +35,7 @@ class _ViewEncoder:
             )
         )
 
-    def _private(self, view: PrivateView) -> bytes:
+    def private(self, view: PrivateView) -> bytes:
         hand, passed, received = view
         return self._hand(hand) + self._pass(passed, received)
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
-from upcard_service.api.convert.common import time_fields
+from upcard_service.api.wire.parts import time_fields
 from upcard_service.errors import UpcardError
 
 DOMAIN: Final = "upcard"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from upcard.v1 import action_pb2
 from upcard.v1 import table_pb2 as pb
-from upcard_engine.actions import LegalAction, Unplayable
+from upcard_engine.actions import LegalAction, Unplayable, Verb
 from upcard_engine.catalog import GAMES
 from upcard_engine.game import AnyGame, Outcome
 from upcard_engine.shuffle import commitment
@@ -17,12 +17,11 @@ from upcard_service.api.convert.common import (
     ViewEncoder,
     cursor_of,
     outcome_fields,
-    time_fields,
 )
 from upcard_service.api.convert.games import CONVERTERS
 from upcard_service.api.convert.rules import rules_message
 from upcard_service.api.wire.codecs import Codec
-from upcard_service.api.wire.parts import CACHED_PARTS, Fields, Parts
+from upcard_service.api.wire.parts import CACHED_PARTS, Fields, Parts, time_fields
 from upcard_service.tables.model import CODE_LENGTH, Seat, Setup, State, Table, Turn
 from upcard_service.tables.repository import now_ms
 
@@ -36,33 +35,47 @@ class Public(Struct):
     of_view: bytes
 
 
+class Viewer(Struct, gc=False):
+    """A player, and its own parts as it last got them: most moves change neither."""
+
+    player_id: str
+    private_view: object = None
+    of_private_view: bytes = b""
+    waiting: object = None
+    of_waiting: bytes = b""
+
+
 class TableEncoder:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
         table, seat = Parts(codec, pb.Table), Parts(codec, pb.Seat)
         self._lasting = table.cached(_lasting)
-        self._expire_time = table.field("expire_time", time_fields)
-        self._server_time = table.field("server_time", time_fields)
+        self._expire_time = table.time("expire_time")
+        self._server_time = table.time("server_time")
         self._last_sequence = table.field("last_sequence")
         self._cursor = codec.plain_text(pb.Table, "cursor")
 
         self._seat = seat.cached(_seat_fields)
-        self._deadline = seat.field("deadline", time_fields)
+        self._deadline = seat.time("deadline")
         self._seat_item = codec.item_maker(pb.Table, "seats")
         self._seat_list = codec.joiner(pb.Table, "seats")
         self._resting_seats = lru_cache(CACHED_PARTS)(self._seats_unawaited)
 
         self._turn = table.cached(lambda seat, decision: {"my_seat": seat, "decision": decision})
-        self._legal_actions = table.listed("legal_actions", _family)
+        family = Parts(codec, action_pb2.LegalAction)
+        self._family_cards = family.listed("cards")
+        self._family_terms = family.cached(_family_terms)
+        self._family_item = codec.item_maker(pb.Table, "legal_actions")
+        self._family_list = codec.joiner(pb.Table, "legal_actions")
         self._refusals = table.listed("refusals", _refusal)
-        self._no_choice = lru_cache(CACHED_PARTS)(self._waiting)
         self._views: dict[str, tuple[ViewEncoder, Any]] = {
             game_id: (converter.view_encoder(codec), codec.nester(pb.Table, game_id))
             for game_id, converter in CONVERTERS.items()
         }
 
-    def whole(self, table: Table, seat: int | None) -> bytes:
-        return self._codec.whole(self.parts(self.public(table), seat))
+    def whole(self, table: Table, viewer: Viewer) -> bytes:
+        seat = table.viewer_seat(viewer.player_id)
+        return self._codec.whole(self.parts(self.public(table), seat, viewer))
 
     def public(self, table: Table) -> Public:
         game, seats = table.game, table.seats
@@ -89,30 +102,42 @@ class TableEncoder:
             of_view = self._views[game.id][0].public(game.view(table.game_state, None))
         return Public(table, game, b"".join(of_table), of_view)
 
-    def parts(self, public: Public, seat: int | None) -> bytes:
+    def parts(self, public: Public, seat: int | None, viewer: Viewer) -> bytes:
         table, game = public.table, public.game
         if not table.turns:
-            return public.of_table + self._no_choice(seat, ())
+            return public.of_table + self._choices(seat, 0, (), ())
         state = table.game_state
-        if seat is None:
-            choices = self._no_choice(None, ())
-        elif (turn := table.turns[seat]).awaited:
-            choices = (
-                self._turn(seat, turn.decision)
-                + self._legal_actions(game.legal_actions(state, seat))
-                + self._refusals(game.unplayable(state, seat))
-            )
+        refused = () if seat is None else game.unplayable(state, seat)
+        if seat is not None and (turn := table.turns[seat]).awaited:
+            choices = self._choices(seat, turn.decision, game.legal_actions(state, seat), refused)
         else:
-            choices = self._no_choice(seat, game.unplayable(state, seat))
+            if (seat, refused) != viewer.waiting:
+                viewer.waiting = (seat, refused)
+                viewer.of_waiting = self._choices(seat, 0, (), refused)
+            choices = viewer.of_waiting
         encoder, nest = self._views[game.id]
-        view: bytes = nest(public.of_view + encoder.private(game.private_view(state, seat)))
+        if (private := game.private_view(state, seat)) != viewer.private_view:
+            viewer.private_view, viewer.of_private_view = private, encoder.private(private)
+        view: bytes = nest(public.of_view + viewer.of_private_view)
         return public.of_table + choices + view
 
     def _seats_unawaited(self, seats: tuple[Seat, ...]) -> tuple[bytes, ...]:
         return tuple(self._seat_item(self._seat(*each, False)) for each in enumerate(seats))
 
-    def _waiting(self, seat: int | None, refused: tuple[Unplayable, ...]) -> bytes:
-        return self._turn(seat, 0) + self._legal_actions(()) + self._refusals(refused)
+    def _choices(
+        self,
+        seat: int | None,
+        decision: int,
+        legal: tuple[LegalAction, ...],
+        refused: tuple[Unplayable, ...],
+    ) -> bytes:
+        families = self._family_list(map(self._family, legal))
+        return self._turn(seat, decision) + families + self._refusals(refused)
+
+    def _family(self, family: LegalAction) -> bytes:
+        verb, cards, fewest, most, slots = family
+        terms = self._family_terms(verb, fewest, most, slots)
+        return self._family_item(terms + self._family_cards(cards))
 
 
 @cache
@@ -203,8 +228,8 @@ def _seat_fields(index: int, seat: Seat, awaited: bool) -> Fields:
     }
 
 
-def _family(family: LegalAction) -> Fields:
-    return family._asdict() | {"verb": WIRE_VERBS[family.verb]}
+def _family_terms(verb: Verb, fewest: int, most: int, slots: tuple[int, ...]) -> Fields:
+    return {"verb": WIRE_VERBS[verb], "min_cards": fewest, "max_cards": most, "slots": slots}
 
 
 def _refusal(refused: Unplayable) -> Fields:

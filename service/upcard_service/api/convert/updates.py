@@ -7,7 +7,7 @@ from msgspec import Struct
 from upcard.v1.event_pb2 import Update
 from upcard_service.api.convert.common import cursor_of
 from upcard_service.api.convert.events import event_encoder
-from upcard_service.api.convert.tables import Public, table_encoder
+from upcard_service.api.convert.tables import Public, Viewer, table_encoder
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.api.wire.parts import Parts
 from upcard_service.tables.events import Change
@@ -32,14 +32,14 @@ class UpdateEncoder:
         self._table = codec.nester(Update, "table")
         self._reset = Parts(codec, Update).field("reset")
 
-    def parts(self, change: Change, player_id: str, reset: bool = False) -> bytes:
-        seat = change.table.viewer_seat(player_id)
+    def parts(self, change: Change, viewer: Viewer, reset: bool = False) -> bytes:
+        seat = change.table.viewer_seat(viewer.player_id)
         shared: _Shared | None = change.rendered.get(self)
         if shared is None:
             shared = change.rendered[self] = self._shared(change)
         parts = (shared.events or self._events(change, seat)) + shared.cursor + self._reset(reset)
         if shared.public:
-            return parts + self._table(self._tables.parts(shared.public, seat))
+            return parts + self._table(self._tables.parts(shared.public, seat, viewer))
         return parts
 
     def heartbeat(self, position: Position) -> bytes:

@@ -15,8 +15,13 @@ Fields: TypeAlias = Any
 
 # More than a busy process has tables in play.
 CACHED_PARTS: Final = 16_384
-# For values that are few, or are needed only briefly, as a time is.
-_CACHED_VALUES: Final = 1024
+# A time is needed only by the moves of the same millisecond.
+_CACHED_TIMES: Final = 64
+
+
+def time_fields(milliseconds: int) -> Fields:
+    """A Timestamp or a Duration."""
+    return {"seconds": milliseconds // 1000, "nanos": milliseconds % 1000 * 1_000_000}
 
 
 def _unchanged(value: Any) -> Any:
@@ -40,11 +45,13 @@ class Parts:
         return part
 
     def field(self, name: str, convert: Callable[[Any], Any] = _unchanged) -> Callable[..., bytes]:
-        @lru_cache(_CACHED_VALUES)
-        def part(value: Any) -> bytes:
-            return self._codec.part(self._kind, **{name: convert(value)})
+        return lru_cache(CACHED_PARTS)(self._single(name, convert))
 
-        return part
+    def time(self, name: str) -> Callable[[int], bytes]:
+        return lru_cache(_CACHED_TIMES)(self._single(name, time_fields))
+
+    def _single(self, name: str, convert: Callable[[Any], Any]) -> Callable[[Any], bytes]:
+        return lambda value: self._codec.part(self._kind, **{name: convert(value)})
 
     def listed(
         self, name: str, convert: Callable[[Any], Any] = _unchanged
