@@ -45,7 +45,9 @@ class Visitor:
         self.page.on("request", self._asked)
 
     def _heard(self, message):
-        if message.type in ("error", "warning"):
+        # A waiting room sends entropy as it opens, and expects that the game may start first.
+        too_late = message.location["url"].endswith(":updateSeat") and "of 400" in message.text
+        if message.type in ("error", "warning") and not too_late:
             self.problems.append(message.text)
 
     def _asked(self, request):
