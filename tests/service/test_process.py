@@ -113,6 +113,21 @@ def test_each_call_logs_one_line_with_no_token_seed_or_card():
     assert not re.search(rf"{ann.token[-20:]}|{seed}|Zebed|\b[2-9TJQKA][CDHS]\b", output)
 
 
+@pytest.mark.parametrize("form", ["json", "console"])
+def test_odd_text_cannot_break_a_log_line_or_steer_a_terminal(form):
+    text = "a\nb\x1b[2J\x9b\u202e\ud800"
+    program = f"""
+import structlog
+from upcard_service.telemetry.logs import configure_logs
+configure_logs("info", {form!r})
+structlog.get_logger().info("call", cause={text!a})
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    (line,) = done.stderr.decode().splitlines()
+    assert line.isprintable()
+    assert form == "console" or json.loads(line)["cause"] == text
+
+
 def test_on_sigterm_it_turns_unready_ends_streams_finishes_calls_and_exits():
     with (
         RedisServer() as redis,

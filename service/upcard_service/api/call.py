@@ -1,7 +1,7 @@
 """One call, on any transport. When it ends it leaves one log line, its metrics and its span."""
 
 import asyncio
-import os
+import random
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -63,7 +63,8 @@ class Call:
         self.player = _NOBODY
         self.table_id = ""
         given = headers.get("x-request-id")
-        self.request_id = given if given and _REQUEST_ID.fullmatch(given) else os.urandom(8).hex()
+        usable = given and _REQUEST_ID.fullmatch(given)
+        self.request_id = usable[0] if usable else random.randbytes(8).hex()
         self._span = tracing.start(method.descriptor.full_name, headers) if tracing else None
         self._started = time.perf_counter()
 

@@ -51,6 +51,7 @@ async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> N
                 update = call.codec.whole(encode(delivery))
                 await _let_others_encode()
                 await send(update, cursor_of(watcher.position) if delivery.change else "")
+                del delivery, update
 
 
 async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> None:
@@ -59,6 +60,7 @@ async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> No
         opening = await _opening(call, receive)
         with gateway.limits.streams:
             watcher = await _open(gateway, call, opening)
+            del opening
             with _following(gateway, call, watcher):
                 encode = _response_writer(call, watcher)
                 acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
@@ -67,6 +69,8 @@ async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> No
                         response = encode(delivery)
                         await _let_others_encode()
                         await send(response)
+                        # Else every idle stream would hold on to these.
+                        del delivery, response
                 finally:
                     acting.cancel()
 

@@ -1,7 +1,7 @@
 """Loads tables and commits changes to them: load, decide, compare-and-set."""
 
 import asyncio
-import os
+import random
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -132,7 +132,8 @@ class Repository:
             await self._index(code, indexes_of(table) - indexes_of(old), now)
 
         lifetime = self._waiting_ms if table.state is State.WAITING else self._kept_ms
-        commit_id = os.urandom(stored.COMMIT_ID_BYTES)
+        # It is public and need only be unique, which is not worth a system call.
+        commit_id = random.randbytes(stored.COMMIT_ID_BYTES)
         entry = Entry(commit_id, old.last_sequence + 1, now, step.cause, step.move, step.events)
         table = replace(
             table,

@@ -1,7 +1,6 @@
 """Follows tables for any number of watchers, with one feed for each table in this process."""
 
 import asyncio
-from collections import deque
 from typing import Final
 
 from msgspec import Struct
@@ -56,7 +55,8 @@ class Watcher:
     def __init__(self, history: History, first: Delivery) -> None:
         self._history = history
         self._first: Delivery | None = first
-        self._queue: deque[Change | _Answer] = deque()
+        # Nearly always short, and an empty deque would take 600 bytes.
+        self._queue: list[Change | _Answer] = []
         self._waiter: asyncio.Future[None] | None = None
         self._ended: Exception | None = None
         self._answer_due = self._behind = False
@@ -135,7 +135,7 @@ class Watcher:
 
     def _take(self) -> Delivery | None:
         queue = self._queue
-        item = queue.popleft()
+        item = queue.pop(0)
         if isinstance(item, _Answer):
             if isinstance(item.result, UpcardError):
                 return Delivery(decision=item.decision, refusal=item.result)
@@ -145,13 +145,13 @@ class Watcher:
             return None
         self._move_to(item)
         if queue and isinstance(answer := queue[0], _Answer) and answer.result is item:
-            queue.popleft()
+            queue.pop(0)
             return Delivery(item, decision=answer.decision)
         return Delivery(item)
 
     async def _catch_up(self) -> Delivery | None:
         # The log holds every change that is queued by now.
-        self._queue = deque(item for item in self._queue if isinstance(item, _Answer))
+        self._queue = [item for item in self._queue if isinstance(item, _Answer)]
         change = await self._history.since(self.table_id, self.position)
         if change.base and not change.entries:
             self._behind = False

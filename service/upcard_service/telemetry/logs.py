@@ -1,15 +1,27 @@
 """One line for each thing that happens: JSON for machines, colour on a terminal."""
 
+import json
 import logging
 import sys
-from typing import Literal
+from contextlib import suppress
+from typing import Any, Final, Literal
 
+import msgspec
 import structlog
 from structlog.typing import Processor
 
+_encode: Final = msgspec.json.Encoder(enc_hook=repr).encode
+
+
+def _as_json(line: object, **options: Any) -> str:
+    """Always ASCII, so that no text steers a terminal. msgspec is quicker, but escapes less."""
+    with suppress(UnicodeError):
+        return _encode(line).decode("ascii")
+    return json.dumps(line, separators=(",", ":"), **options)
+
 
 def configure_logs(level: str, form: Literal["auto", "json", "console"]) -> None:
-    renderer: Processor = structlog.processors.JSONRenderer(separators=(",", ":"))
+    renderer: Processor = structlog.processors.JSONRenderer(_as_json)
     if form == "console" or (form == "auto" and sys.stderr.isatty()):
         # The plain traceback leaves out local variables, which could hold cards or tokens.
         renderer = structlog.dev.ConsoleRenderer(
