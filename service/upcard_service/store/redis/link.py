@@ -67,14 +67,12 @@ class Link:
             await connection.disconnect(nowait=True)
 
     async def _run(self) -> None:
-        busy = False
         while True:
             await self._has_work.wait()
-            if busy:
-                await self._let_batch_grow()
+            await self._let_batch_grow()
             self._has_work.clear()
             batch, self._queue = self._queue, []
-            started, busy = self._loop.time(), len(batch) > 1
+            started = self._loop.time()
             try:
                 # A socket_timeout would swallow cancellation on Python 3.11.
                 async with asyncio.timeout_at(self._deadline):
