@@ -4,8 +4,10 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from random import Random
 
 import structlog
@@ -78,6 +80,10 @@ class Thinker:
 def _prepare_worker() -> None:
     # Calls come first when the two compete for a core.
     os.nice(10)
+    if sys.platform == "linux":
+        # Even gRPC's threads, which wait for any other task, preempt this one.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     when_parent_ends(lambda: os._exit(0))
 
