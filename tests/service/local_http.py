@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.servers import PATIENCE_SECONDS, free_port, wait_until
@@ -29,11 +30,16 @@ class LocalHttp:
 
         class Handler(BaseHTTPRequestHandler):
             def reply(self):
-                body = self.rfile.read(int(self.headers.get("content-length", 0)))
+                length = int(self.headers.get("content-length", 0))
+                body = self.rfile.read(length)
+                # A sender that a test kills can leave half a request, or miss the answer.
+                if len(body) < length or (self.command == "POST" and not length):
+                    return
                 status, body = answer(dict(self.headers), body)
-                self.send_response(status)
-                self.end_headers()
-                self.wfile.write(body)
+                with suppress(ConnectionError):
+                    self.send_response(status)
+                    self.end_headers()
+                    self.wfile.write(body)
 
             do_GET = do_POST = reply
 
