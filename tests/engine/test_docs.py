@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.engine.shithead.positions import playable, position
+from tests.support.manual import blocks
 from tools.sync_docs import DOCS, sync
 from upcard_service.cli.main import app
 
@@ -18,13 +19,9 @@ def page(name):
     return (DOCS / name).read_text(encoding="utf-8")
 
 
-def blocks(name, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.MULTILINE | re.DOTALL)
-
-
 @pytest.fixture
 def folder_with_the_bot(tmp_path, monkeypatch):
-    (source,) = blocks("engine.md", "python")
+    (source,) = blocks("docs/engine.md", "python")
     (tmp_path / "my_bot.py").write_text(source)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
@@ -35,7 +32,7 @@ def folder_with_the_bot(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["cards.md", "engine.md"])
 def test_the_python_examples_print_what_they_show(name, folder_with_the_bot):
     examples = doctest.DocTestParser().get_doctest(
-        "\n".join(blocks(name, "pycon")), {}, name, name, 0
+        "\n".join(blocks(f"docs/{name}", "pycon")), {}, name, name, 0
     )
     failed, attempted = doctest.DocTestRunner(verbose=False).run(examples)
     assert attempted
@@ -43,7 +40,7 @@ def test_the_python_examples_print_what_they_show(name, folder_with_the_bot):
 
 
 def test_the_simulate_example_prints_what_it_shows(folder_with_the_bot):
-    (example,) = blocks("engine.md", "console")
+    (example,) = blocks("docs/engine.md", "console")
     command, *shown = example.splitlines()
     result = CliRunner().invoke(app, shlex.split(command.removeprefix("$ upcard")))
     assert [line.rstrip() for line in result.stdout.splitlines()] == shown

@@ -10,16 +10,13 @@ from pathlib import Path
 import pytest
 
 from tests.clients.cutting_proxy import CuttingProxy
+from tests.support.manual import blocks
 from tests.support.servers import PATIENCE_SECONDS, ROOT, tool
 from upcard.v1.event_pb2 import Event
 from upcard_service.api.contract import METHODS
 from upcard_service.errors import STATUS_OF_REASON
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
 
 
 def output_of(*command, **options):
