@@ -8,6 +8,7 @@ from upcard_service.api.call import Call, Transport
 from upcard_service.api.contract import METHODS, Method
 from upcard_service.api.handlers import Handlers
 from upcard_service.api.limits import Limits
+from upcard_service.api.outlets import Courier
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.auth.tokens import Tokens
 from upcard_service.config import Settings
@@ -26,6 +27,7 @@ class Gateway:
         self.settings = settings
         self.limits = Limits(settings)
         self.handlers = Handlers(hall, tokens, self.limits, settings)
+        self.courier = Courier()
         self._tokens = tokens
         self._tracing = tracing
         self._unary = {

@@ -3,10 +3,9 @@
 import asyncio
 import random
 import time
-from collections.abc import Awaitable, Callable, Generator, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
-from types import coroutine
 from typing import Any, Final, TypeAlias
 
 from upcard.v1.table_service_pb2 import PlayOpen, PlayRequest, PlayResponse
@@ -18,6 +17,7 @@ from upcard_service.api.convert.status import status_message
 from upcard_service.api.convert.tables import Viewer
 from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.gateway import Gateway, Read
+from upcard_service.api.outlets import Outlet
 from upcard_service.api.wire.codecs import BINARY, JSON, Codec
 from upcard_service.api.wire.json_reader import parse_json
 from upcard_service.api.wire.parts import CACHED_PARTS, Parts
@@ -46,12 +46,13 @@ async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> N
             call.table_id = request.table_id
             watcher = await _watcher(gateway, call, request.cursor)
         with _following(gateway, call, watcher):
-            encode = _update_writer(call, watcher)
-            while delivery := await watcher.next():
-                update = call.codec.whole(encode(delivery))
-                await _let_others_encode()
-                await send(update, cursor_of(watcher.position) if delivery.change else "")
-                del delivery, update
+            parts = _update_writer(call, watcher)
+
+            def encode(delivery: Delivery) -> tuple[bytes, str]:
+                cursor = cursor_of(watcher.position) if delivery.change else ""
+                return call.codec.whole(parts(delivery)), cursor
+
+            await Outlet(gateway.courier, watcher, encode, lambda both: send(*both)).run()
 
 
 async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> None:
@@ -65,24 +66,13 @@ async def play(gateway: Gateway, call: Call, receive: Receive, send: Send) -> No
                 encode = _response_writer(call, watcher)
                 acting = asyncio.create_task(_take_acts(gateway, call, watcher, receive))
                 try:
-                    while delivery := await watcher.next():
-                        response = encode(delivery)
-                        await _let_others_encode()
-                        await send(response)
-                        # Else every idle stream would hold on to these.
-                        del delivery, response
+                    await Outlet(gateway.courier, watcher, encode, send).run()
                 finally:
                     acting.cancel()
 
 
 def refusal(codec: Codec, error: UpcardError, decision: int = 0) -> bytes:
     return codec.write(PlayResponse(refusal=status_message(error), decision=decision))
-
-
-@coroutine
-def _let_others_encode() -> Generator[None, None, None]:
-    """Encoding and sending push each other out of the CPU's caches, so each is done in a row."""
-    yield
 
 
 async def _watcher(gateway: Gateway, call: Call, cursor: str) -> Watcher:

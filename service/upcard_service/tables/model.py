@@ -26,7 +26,7 @@ class State(IntEnum):
     CANCELLED = 4
 
 
-_OVER: Final = frozenset((State.FINISHED, State.CANCELLED))
+OVER: Final = frozenset((State.FINISHED, State.CANCELLED))
 
 
 class Player(NamedTuple):
@@ -134,7 +134,7 @@ class Table(Struct, frozen=True, array_like=True):
 
     @property
     def over(self) -> bool:
-        return self.state in _OVER
+        return self.state in OVER
 
     @property
     def due(self) -> int:

@@ -1,6 +1,6 @@
 """Follows tables for any number of watchers, with one feed for each table in this process."""
 
-import asyncio
+from collections.abc import Callable
 from typing import Final
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from upcard_service.store.protocol import bucket_of
 from upcard_service.tables.events import Change
 from upcard_service.tables.history import History
 from upcard_service.tables.ids import code_of
-from upcard_service.tables.model import Position
+from upcard_service.tables.model import OVER, Position
 from upcard_service.tables.repository import Repository
 
 _MOST_QUEUED: Final = 256
@@ -41,27 +41,35 @@ class Watcher:
 
     __slots__ = (
         "_answer_due",
-        "_behind",
         "_ended",
-        "_first",
         "_history",
         "_idle_visits",
+        "_over",
         "_queue",
+        "_read",
         "_table",
-        "_waiter",
+        "behind",
+        "on_news",
         "position",
     )
 
     def __init__(self, history: History, first: Delivery) -> None:
         self._history = history
-        self._first: Delivery | None = first
+        # What came from the store, which goes before all that is queued.
+        self._read: Delivery | None = first
         # Nearly always short, and an empty deque would take 600 bytes.
         self._queue: list[Change | _Answer] = []
-        self._waiter: asyncio.Future[None] | None = None
         self._ended: Exception | None = None
-        self._answer_due = self._behind = False
+        self._answer_due = False
+        # Called when ``take`` is worth another try.
+        self.on_news: Callable[[], None] | None = None
         assert first.change
         self._move_to(first.change)
+
+    @property
+    def finished(self) -> bool:
+        """Whether nothing will follow once ``take`` gives nothing."""
+        return self._over and not self._answer_due
 
     @property
     def table_id(self) -> str:
@@ -94,46 +102,43 @@ class Watcher:
     def check_against(self, latest: Position) -> None:
         """Catch up if this watcher is not where its feed is, and keep an idle stream alive."""
         if not self._queue:
-            self._behind = self._behind or self.position != latest
+            self.behind = self.behind or self.position != latest
             self._idle_visits += 1
-            if self._behind or self._idle_visits >= _IDLE_VISITS:
+            if self.behind or self._idle_visits >= _IDLE_VISITS:
                 self._wake()
 
     def _wake(self) -> None:
-        if self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
+        if self.on_news:
+            self.on_news()
 
     def _move_to(self, change: Change) -> None:
         table = self._table = change.table
-        self.position = change.end
-        self._behind = change.end.version != table.version
+        end = self.position = change.end
+        # While this is set, ``take`` gives nothing from the queue: call ``catch_up``.
+        self.behind: bool = end.version != table.version
+        self._over = table.state in OVER
         self._idle_visits = 0
 
-    async def next(self) -> Delivery | None:
-        """The next message, or ``None`` once the table is over and all has been delivered."""
-        if first := self._first:
-            self._first = None
-            return first
-        while True:
-            if self._ended:
-                raise self._ended
-            if self._behind:
-                delivery = await self._catch_up()
-            elif self._queue:
-                delivery = self._take()
-            elif self._table.over and not self._answer_due:
+    def take(self) -> Delivery | None:
+        """The next message, if there is one without waiting. Raises what ends the stream."""
+        if delivery := self._read:
+            self._read = None
+        elif self._ended:
+            raise self._ended
+        while not delivery:
+            if self.behind:
                 return None
-            elif self._idle_visits >= _IDLE_VISITS:
-                self._idle_visits = 0
-                return Delivery()
+            if self._queue:
+                delivery = self._from_queue()
+            elif self._idle_visits >= _IDLE_VISITS and not self.finished:
+                self._idle_visits, delivery = 0, Delivery()
             else:
-                self._waiter = asyncio.get_running_loop().create_future()
-                await self._waiter
-                continue
-            if delivery:
-                return delivery
+                return None
+        if self._queue or self.behind or self._over or self._ended:
+            self._wake()
+        return delivery
 
-    def _take(self) -> Delivery | None:
+    def _from_queue(self) -> Delivery | None:
         queue = self._queue
         item = queue.pop(0)
         if isinstance(item, _Answer):
@@ -141,7 +146,7 @@ class Watcher:
                 return Delivery(decision=item.decision, refusal=item.result)
             return Delivery(Change(self._table, self.position), decision=item.decision)
         if item.base != self.position or not item.entries:
-            self._behind = item.table.commit_id != self.position.commit_id
+            self.behind = item.table.commit_id != self.position.commit_id
             return None
         self._move_to(item)
         if queue and isinstance(answer := queue[0], _Answer) and answer.result is item:
@@ -149,15 +154,15 @@ class Watcher:
             return Delivery(item, decision=answer.decision)
         return Delivery(item)
 
-    async def _catch_up(self) -> Delivery | None:
+    async def catch_up(self) -> None:
         # The log holds every change that is queued by now.
         self._queue = [item for item in self._queue if isinstance(item, _Answer)]
         change = await self._history.since(self.table_id, self.position)
         if change.base and not change.entries:
-            self._behind = False
-            return None
-        self._move_to(change)
-        return Delivery(change, reset=change.base is None)
+            self.behind = False
+        else:
+            self._move_to(change)
+            self._read = Delivery(change, reset=change.base is None)
 
 
 class _Feed:
