@@ -20,7 +20,8 @@ def stored_without_defaults(game_setup, state):
 
     defaults = dataclasses.asdict(game.rules())
     known = {k: v for k, v in dataclasses.asdict(rules).items() if v != defaults[k]}
-    older = replace(table, setup=replace(setup, rules=known), game_state=state)
+    older_rules = dataclasses.make_dataclass("OlderRules", known, frozen=True)(**known)
+    older = replace(table, setup=replace(setup, rules=older_rules), game_state=state)
     return stored.encode_record(replace(older, commit_id=bytes(stored.COMMIT_ID_BYTES)))
 
 

@@ -74,24 +74,27 @@ def legal_actions(state: State, seat: int) -> tuple[LegalAction, ...]:
     return (make(LegalAction, (PASS, state.hands[seat], PASS_SIZE, PASS_SIZE, ())),)
 
 
-_OUT_OF_TURN: Final = {card: Unplayable(card, Reason.NOT_YOUR_TURN) for card in STANDARD_PACK}
+_UNPLAYABLE: Final = {
+    reason: {card: Unplayable(card, reason) for card in STANDARD_PACK} for reason in Reason
+}
+_OUT_OF_TURN: Final = _UNPLAYABLE[Reason.NOT_YOUR_TURN].__getitem__
 
 
 def unplayable(state: State, seat: int) -> tuple[Unplayable, ...]:
     hand = hand_of(state, seat)
     if seat not in state.awaited:
-        return tuple(map(_OUT_OF_TURN.__getitem__, hand))
-    if state.deal.phase is Phase.PASSING or len(state.playable) == len(hand):
+        return tuple(map(_OUT_OF_TURN, hand))
+    playable = state.playable
+    if not playable or len(playable) == len(hand):
         return ()
     first_trick = not state.history.tricks
     steps = restrictions(state.deal.variant, hand, state.trick, first_trick, state.hearts_broken)
-    # A step was skipped exactly if it would have ruled out the cards that are playable.
-    applied = [step for step in steps if step.allows(state.playable[0])]
     refused = []
     for card in hand:
-        for reason, allows in applied:
-            if not allows(card):
-                refused.append(Unplayable(card, reason))
+        for reason, allows in steps:
+            # A step was skipped exactly if it would have ruled out the cards that are playable.
+            if not allows(card) and allows(playable[0]):
+                refused.append(_UNPLAYABLE[reason][card])
                 break
     return tuple(refused)
 

@@ -7,7 +7,7 @@ from upcard_engine.cards import Cards
 from upcard_engine.hearts.legality import hand_of
 from upcard_engine.hearts.rules import Rules
 from upcard_engine.hearts.scoring import DealScore
-from upcard_engine.hearts.state import Phase, State
+from upcard_engine.hearts.state import Phase, State, make
 from upcard_engine.hearts.tricks import Play, Trick
 from upcard_engine.hearts.variant import PassDirection
 
@@ -62,7 +62,7 @@ def private_view(state: State, seat: int | None) -> PrivateView:
 def view(state: State, seat: int | None) -> View:
     deal, history = state.deal, state.history
     hand, passed, received = private_view(state, seat)
-    return View(
+    fields = (
         deal.variant.rules,
         seat,
         deal.phase,
@@ -82,3 +82,4 @@ def view(state: State, seat: int | None) -> View:
         deal.sheet.rows,
         history.tricks,
     )
+    return make(View, fields)
