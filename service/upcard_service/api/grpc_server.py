@@ -16,6 +16,7 @@ from upcard_service.api.call import Call, Transport
 from upcard_service.api.contract import METHODS, MOST_REQUEST_BYTES, SERVICES, Method
 from upcard_service.api.convert.status import status_message
 from upcard_service.api.gateway import Gateway
+from upcard_service.api.gathering import Gathering
 from upcard_service.api.wire.codecs import BINARY
 from upcard_service.config import Settings
 from upcard_service.errors import UpcardError
@@ -28,6 +29,7 @@ class GrpcServer:
     def __init__(self, gateway: Gateway, settings: Settings) -> None:
         self._gateway = gateway
         self._settings = settings
+        self._gathering = Gathering()
         with _threads_that_do_not_preempt():
             self._server = grpc.aio.server(options=_options(settings))
         self._server.add_generic_rpc_handlers(
@@ -73,6 +75,7 @@ class GrpcServer:
             )
 
         async def unary(data: bytes, context: Any) -> bytes:
+            await self._gathering.join()
             call = begin(context)
             try:
                 return await gateway.unary(call, lambda: BINARY.read(kind, data))

@@ -1,35 +1,33 @@
 """One connection that all calls to a node share, their commands sent in batches."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
-from typing import Any, Final, TypeAlias, cast
+from typing import Any, Final, TypeAlias
 
-import hiredis
 from msgspec import Struct
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, RedisError, ResponseError
 
 from upcard_service.background import Tasks
 from upcard_service.store.outage import Outage
+from upcard_service.store.redis.line import Command, Line, pack_command
 
-Command: TypeAlias = tuple[bytes | str | int, ...]
 Dial: TypeAlias = Callable[[], Awaitable[AbstractConnection]]
 IsOutdated: TypeAlias = Callable[[AbstractConnection], bool]
 
-# Its stub takes only tuples of one item.
-pack_command: Final = cast(Callable[[Command], bytes], hiredis.pack_command)
-
 TIMEOUT_SECONDS: Final = 2.5
 _WAIT_MILLISECONDS: Final = 1000
-# gRPC takes several turns of the loop to hand over each call. Idle turns cost microseconds.
-_QUIET_TURNS: Final = 12
-_MOST_GROWING_SECONDS: Final = 0.003
 
 
-class _Pending(Struct, frozen=True):
-    packed: bytes
-    durable: bool
-    reply: asyncio.Future[Any]
+class _Batch(Struct):
+    opened: float
+    packed: list[bytes] = []
+    waiters: list[asyncio.Future[Any]] = []
+    # The places of the commands whose replies depend on the replicas.
+    durable: list[int] = []
+    replies: list[Any] = []
+    sent: float = 0.0
 
 
 class Link:
@@ -39,85 +37,112 @@ class Link:
         self._dial = dial
         self._is_outdated = is_outdated
         self._wait_replicas = wait_replicas
-        self._connection: AbstractConnection | None = None
         self._loop = asyncio.get_running_loop()
-        self._queue: list[_Pending] = []
-        self._deadline = 0.0
-        self._has_work = asyncio.Event()
+        self._line: Line | None = None
+        self._growing: _Batch | None = None
+        self._under_way: _Batch | None = None
+        # One timer serves many batches: setting it costs as much as a command.
+        self._alarm: asyncio.TimerHandle | None = None
+        self._closed = False
         self._outage = Outage()
         self._tasks = Tasks()
-        self._tasks.spawn(self._run())
 
     def send(self, command: Command, durable: bool = False) -> asyncio.Future[Any]:
         """The reply is a value, Redis's ``ResponseError``, or a ``StoreUnavailable``."""
-        if not self._queue:
-            self._deadline = self._loop.time() + TIMEOUT_SECONDS
-            self._has_work.set()
+        packed, batch = pack_command(command), self._growing
+        if not batch:
+            batch = self._growing = _Batch(time.monotonic())
+            if not self._under_way:
+                self._loop.call_soon(self._dispatch)
+        if durable and self._wait_replicas:
+            batch.durable.append(len(batch.packed))
         reply = self._loop.create_future()
-        self._queue.append(_Pending(pack_command(command), durable, reply))
+        batch.packed.append(packed)
+        batch.waiters.append(reply)
         return reply
 
     async def close(self) -> None:
+        self._closed = True
         await self._tasks.close()
-        await self._hang_up()
+        if self._alarm:
+            self._alarm.cancel()
+        self._hang_up()
 
-    async def _hang_up(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection:
-            await connection.disconnect(nowait=True)
+    def _hang_up(self) -> None:
+        if self._line:
+            self._line.close()
+            self._line = None
 
-    async def _run(self) -> None:
-        while True:
-            await self._has_work.wait()
-            await self._let_batch_grow()
-            self._has_work.clear()
-            batch, self._queue = self._queue, []
-            started = self._loop.time()
-            try:
-                # A socket_timeout would swallow cancellation on Python 3.11.
-                async with asyncio.timeout_at(self._deadline):
-                    replies = await self._exchange(batch)
-                self._outage.answered(self._loop.time() - started)
-            except Exception as error:
-                replies = [self._outage.failed(error)] * len(batch)
-                await self._hang_up()
-            for pending, reply in zip(batch, replies, strict=True):
-                if not pending.reply.done():
-                    pending.reply.set_result(reply)
+    def _dispatch(self) -> None:
+        batch = self._under_way = self._growing
+        self._growing = None
+        if not batch or self._closed:
+            return
+        batch.sent = time.monotonic()
+        if self._line and not self._is_outdated(self._line.connection):
+            self._write(self._line, batch)
+        else:
+            self._hang_up()
+            self._tasks.spawn(self._dial_and_write(batch))
 
-    async def _let_batch_grow(self) -> None:
-        """Wait while calls keep arriving: a round trip costs far more than one more command."""
-        until, quiet = self._loop.time() + _MOST_GROWING_SECONDS, 0
-        while quiet < _QUIET_TURNS and self._loop.time() < until:
-            size = len(self._queue)
-            await asyncio.sleep(0)
-            quiet = quiet + 1 if len(self._queue) == size else 0
+    async def _dial_and_write(self, batch: _Batch) -> None:
+        try:
+            # A socket_timeout would swallow cancellation on Python 3.11.
+            async with asyncio.timeout(_seconds_left(batch)):
+                self._line = Line(await self._dial(), self._take, self._fail)
+        except Exception as error:
+            self._fail(error)
+        else:
+            self._write(self._line, batch)
 
-    async def _exchange(self, batch: list[_Pending]) -> list[Any]:
-        if self._connection and self._is_outdated(self._connection):
-            await self._hang_up()
-        connection = self._connection = self._connection or await self._dial()
-        packed = [pending.packed for pending in batch]
+    def _write(self, line: Line, batch: _Batch) -> None:
         # WAIT covers only its own connection's writes, so it travels with them.
-        waits = self._wait_replicas and any(pending.durable for pending in batch)
-        if waits:
-            packed.append(pack_command(("WAIT", self._wait_replicas, _WAIT_MILLISECONDS)))
-        await connection.send_packed_command(b"".join(packed), check_health=False)
-        replies: list[Any] = []
-        for _ in packed:
-            try:
-                replies.append(await connection.read_response())
-            except ReadOnlyError:
-                # This node is no longer the primary; the next connection looks for the new one.
-                raise
-            except ResponseError as error:
-                replies.append(error)
-        if waits:
-            copies = replies.pop()
-            if not isinstance(copies, int) or copies < self._wait_replicas:
-                short = self._outage.failed(RedisError(f"WAIT answered {copies}"))
-                return [
-                    short if pending.durable and not isinstance(reply, Exception) else reply
-                    for pending, reply in zip(batch, replies, strict=True)
-                ]
-        return replies
+        if batch.durable:
+            batch.packed.append(pack_command(("WAIT", self._wait_replicas, _WAIT_MILLISECONDS)))
+        if not self._alarm:
+            self._alarm = self._loop.call_later(_seconds_left(batch), self._check_time)
+        line.write(b"".join(batch.packed))
+
+    def _check_time(self) -> None:
+        self._alarm = None
+        if self._line and self._under_way:
+            if (left := _seconds_left(self._under_way)) > 0:
+                self._alarm = self._loop.call_later(left, self._check_time)
+            else:
+                self._fail(TimeoutError())
+
+    def _take(self, reply: Any) -> None:
+        # Such as a node that is loading, or is no longer the primary: the next line starts afresh.
+        if isinstance(reply, Exception) and (
+            isinstance(reply, ReadOnlyError) or not isinstance(reply, ResponseError)
+        ):
+            raise reply
+        if not (batch := self._under_way):
+            raise RedisError("a reply came to no command")
+        replies = batch.replies
+        replies.append(reply)
+        if len(replies) < len(batch.packed):
+            return
+        if batch.durable and not (isinstance(reply, int) and reply >= self._wait_replicas):
+            short = self._outage.failed(RedisError(f"WAIT answered {reply}"))
+            for place in batch.durable:
+                if not isinstance(replies[place], Exception):
+                    replies[place] = short
+        else:
+            self._outage.answered(time.monotonic() - batch.sent)
+        self._answer(batch, replies)
+
+    def _fail(self, error: Exception) -> None:
+        self._hang_up()
+        if batch := self._under_way:
+            self._answer(batch, [self._outage.failed(error)] * len(batch.waiters))
+
+    def _answer(self, batch: _Batch, replies: list[Any]) -> None:
+        for waiter, reply in zip(batch.waiters, replies, strict=False):
+            if not waiter.done():
+                waiter.set_result(reply)
+        self._dispatch()
+
+
+def _seconds_left(batch: _Batch) -> float:
+    return batch.opened + TIMEOUT_SECONDS - time.monotonic()

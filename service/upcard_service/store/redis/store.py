@@ -5,6 +5,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from importlib import resources
 from typing import Any, Final, NamedTuple
@@ -162,16 +163,21 @@ class RedisStore:
     async def claim(
         self, queue: Queue, buckets: range, due_by: int, lease_until: int, limit: int
     ) -> list[Claim]:
-        async def claim_from(bucket: int) -> list[Claim]:
-            key = _PREFIXES[bucket] + queue
-            try:
-                due = _scored(await self._run(_CLAIM, (key,), due_by, lease_until, limit))
-            except UpcardError:
-                # One shard's outage must not hold up the others' items.
-                return []
-            return [Claim(queue, bucket, item, when, lease_until) for when, item in due]
-
-        return [each for found in await asyncio.gather(*map(claim_from, buckets)) for each in found]
+        keys = [_PREFIXES[bucket] + queue for bucket in buckets]
+        values = (due_by, lease_until, limit)
+        sent = [
+            self._topology.send(key, ("EVALSHA", _CLAIM.sha, 1, key, *values), False)
+            for key in keys
+        ]
+        claims = []
+        for bucket, key, reply in zip(buckets, keys, await asyncio.gather(*sent), strict=True):
+            # One shard's outage must not hold up the others' items.
+            with suppress(UpcardError):
+                if isinstance(reply, NoScriptError):
+                    reply = await self._run(_CLAIM, (key,), *values)
+                due = _scored(_checked(reply))
+                claims += [Claim(queue, bucket, item, when, lease_until) for when, item in due]
+        return claims
 
     async def settle(self, claim: Claim, due: int) -> None:
         key = _PREFIXES[claim.bucket] + claim.queue

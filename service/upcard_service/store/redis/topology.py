@@ -5,6 +5,7 @@ put the commands of unrelated calls, and the WAIT that covers them, on one conne
 """
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 from typing import Any, Final
@@ -19,7 +20,8 @@ from redis.exceptions import AskError, MovedError, RedisError
 from upcard_service.background import Tasks
 from upcard_service.errors import StoreUnavailable
 from upcard_service.store.redis.address import Node, RedisAddress
-from upcard_service.store.redis.link import TIMEOUT_SECONDS, Command, Link
+from upcard_service.store.redis.line import Command
+from upcard_service.store.redis.link import TIMEOUT_SECONDS, Link
 
 _PLAIN: Final[dict[str, Any]] = {"protocol": 2, "retry": Retry(NoBackoff(), 0)}
 _ASK_SENTINELS_SECONDS: Final = 0.25
@@ -44,8 +46,8 @@ class Standalone:
     def node_of(self, key: str) -> Node:
         return self._address.nodes[0]
 
-    async def send(self, key: str, command: Command, durable: bool) -> Any:
-        return await self._link(self.node_of(key)).send(command, durable)
+    def send(self, key: str, command: Command, durable: bool) -> Awaitable[Any]:
+        return self._link(self.node_of(key)).send(command, durable)
 
     async def dial(self, node: Node) -> AbstractConnection:
         address = self._address

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, Final
 
 import structlog
@@ -11,12 +10,14 @@ from redis.exceptions import NoPermissionError, RedisError
 
 from upcard_service.background import Tasks
 from upcard_service.store.redis.address import Node
-from upcard_service.store.redis.link import TIMEOUT_SECONDS, pack_command
+from upcard_service.store.redis.line import Line, pack_command
+from upcard_service.store.redis.link import TIMEOUT_SECONDS, IsOutdated
 from upcard_service.store.redis.topology import Standalone
 
 log = structlog.get_logger()
 
 _PING_SECONDS: Final = 2.0
+_MOST_UNANSWERED_PINGS: Final = 3
 
 
 class Wakeups:
@@ -33,7 +34,7 @@ class Wakeups:
     def add(self, channel: str) -> None:
         node = self._topology.node_of(channel)
         if node not in self._subscribers:
-            self._subscribers[node] = _Subscriber()
+            self._subscribers[node] = _Subscriber(self._origin, self._wake)
             self._tasks.spawn(self._listen(node, self._subscribers[node]))
         self._homes[channel] = self._subscribers[node]
         self._homes[channel].add(channel)
@@ -48,10 +49,7 @@ class Wakeups:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 connection = await self._topology.dial(node)
-            try:
-                await self._receive(connection, subscriber)
-            finally:
-                await connection.disconnect(nowait=True)
+            await subscriber.listen(connection, self._topology.is_outdated)
         except NoPermissionError as error:
             # Streams still work, seconds late, so nothing else would show the mistake.
             log.warning("redis_refused_subscription", cause=str(error))
@@ -64,63 +62,60 @@ class Wakeups:
         for channel in subscriber.channels:
             self.add(channel)
 
-    async def _receive(self, connection: AbstractConnection, subscriber: "_Subscriber") -> None:
-        loop = asyncio.get_running_loop()
-        sending = asyncio.create_task(subscriber.send(connection))
-        try:
-            # A frozen server closes nothing: only its silence after a ping gives it away.
-            async with asyncio.timeout(3 * _PING_SECONDS) as silence:
-                while True:
-                    message: Any = await connection.read_response()
-                    if message == b"PONG" or message[0] == b"pong":
-                        if self._topology.is_outdated(connection):
-                            return
-                        silence.reschedule(loop.time() + 3 * _PING_SECONDS)
-                    elif message[0] == b"sunsubscribe":
-                        subscriber.confirm_removal(message[1].decode())
-                    elif message[2] != self._origin:
-                        self._wake(message[1].decode())
-        finally:
-            sending.cancel()
-
 
 class _Subscriber:
-    """The channels of one connection, and the commands that it has yet to send."""
+    """The channels of one connection."""
 
-    def __init__(self) -> None:
+    def __init__(self, origin: bytes, wake: Callable[[str], None]) -> None:
         self.channels: set[str] = set()
+        self._origin = origin
+        self._wake = wake
+        self._line: Line | None = None
         self._leaving: list[str] = []
-        self._unsent: list[bytes] = []
-        self._has_work = asyncio.Event()
+        self._unanswered_pings = 0
 
     def add(self, channel: str) -> None:
         self.channels.add(channel)
-        self._queue("SSUBSCRIBE", channel)
+        self._send("SSUBSCRIBE", channel)
 
     def remove(self, channel: str) -> None:
         self.channels.remove(channel)
-        self._leaving.append(channel)
-        self._queue("SUNSUBSCRIBE", channel)
+        if self._line:
+            self._leaving.append(channel)
+            self._send("SUNSUBSCRIBE", channel)
 
-    def confirm_removal(self, channel: str) -> None:
-        if channel not in self._leaving:
-            raise RedisError("a slot has moved to another node")
-        self._leaving.remove(channel)
+    async def listen(self, connection: AbstractConnection, is_outdated: IsOutdated) -> None:
+        """Returns if the node has been replaced. Raises whatever else ends the connection."""
+        ended: asyncio.Future[Exception] = asyncio.Future()
+        self._line = Line(connection, self._take, ended.set_result)
+        try:
+            for channel in self.channels:
+                self._send("SSUBSCRIBE", channel)
+            while not is_outdated(connection):
+                # A frozen server closes nothing: only its silence after a ping gives it away.
+                if self._unanswered_pings == _MOST_UNANSWERED_PINGS:
+                    raise TimeoutError
+                self._unanswered_pings += 1
+                self._send("PING")
+                await asyncio.wait([ended], timeout=_PING_SECONDS)
+                if ended.done():
+                    raise ended.result()
+        finally:
+            self._line.close()
+            self._line = None
 
-    def _queue(self, *command: str) -> None:
-        self._unsent.append(pack_command(command))
-        self._has_work.set()
+    def _send(self, *command: str) -> None:
+        if self._line:
+            self._line.write(pack_command(command))
 
-    async def send(self, connection: AbstractConnection) -> None:
-        loop = asyncio.get_running_loop()
-        # The reading side notices a broken connection, and ends this task.
-        with suppress(RedisError, OSError):
-            while True:
-                self._queue("PING")
-                with suppress(TimeoutError):
-                    async with asyncio.timeout_at(loop.time() + _PING_SECONDS):
-                        while True:
-                            await self._has_work.wait()
-                            self._has_work.clear()
-                            packed, self._unsent = b"".join(self._unsent), []
-                            await connection.send_packed_command(packed, check_health=False)
+    def _take(self, message: Any) -> None:
+        if isinstance(message, Exception):
+            raise message
+        if message == b"PONG" or message[0] == b"pong":
+            self._unanswered_pings = 0
+        elif message[0] == b"sunsubscribe":
+            if (channel := message[1].decode()) not in self._leaving:
+                raise RedisError("a slot has moved to another node")
+            self._leaving.remove(channel)
+        elif message[2] != self._origin:
+            self._wake(message[1].decode())
