@@ -89,7 +89,8 @@ async def _after_streams(http: HttpServer) -> None:
 
 
 def _calm_the_collector() -> None:
-    # Moves make many short-lived objects and few cycles; a full collection pauses every table.
+    # A collection pauses every table, by about a microsecond for each object that it looks at.
+    # So young objects go in small lots, and the old ones seldom: moves make no cycles.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(2_000, 0, 100)
