@@ -114,7 +114,10 @@ class Handlers:
         more = found and found[-1].sequence < table.last_sequence
         token = f"{request.table_id[-8:]}-{found[-1].sequence}" if more else ""
         codec, page = call.codec, pb.ListEventsResponse
-        events = (event_encoder(codec).parts(table, *each, seat) for each in found)
+        events = (
+            event_encoder(codec).parts(table, sequence, entry, table.game.event_view(event, seat))
+            for sequence, entry, event in found
+        )
         listed = codec.joiner(page, "events")(map(codec.item_maker(page, "events"), events))
         return codec.whole(listed + codec.part(page, next_page_token=token))
 

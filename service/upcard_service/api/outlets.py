@@ -109,7 +109,7 @@ class Outlet:
         """Run a send until it ends or must wait, as a task would. A wait's end calls this again."""
         try:
             sending = self._sending or self._send(message).__await__()
-            awaited = next(sending, _SENT)
+            awaited: Any = next(sending, _SENT)
         except (Exception, asyncio.CancelledError) as error:
             if not self._pause.done():
                 self._pause.set_exception(error)
@@ -122,5 +122,5 @@ class Outlet:
         else:
             self._sending = sending
             # A bare yield asks for one turn of the loop.
-            self._awaited = awaited or asyncio.ensure_future(asyncio.sleep(0))
-            self._awaited.add_done_callback(self.send)
+            awaited = self._awaited = awaited or asyncio.ensure_future(asyncio.sleep(0))
+            awaited.add_done_callback(self.send)

@@ -20,8 +20,9 @@ from upcard_service.api.gateway import Gateway, Read
 from upcard_service.api.outlets import Outlet
 from upcard_service.api.wire.codecs import BINARY, JSON, Codec
 from upcard_service.api.wire.json_reader import parse_json
-from upcard_service.api.wire.parts import CACHED_PARTS, Parts
+from upcard_service.api.wire.parts import Parts
 from upcard_service.errors import UpcardError, invalid
+from upcard_service.memo import MOST_REMEMBERED
 from upcard_service.tables.events import Change
 from upcard_service.tables.watching import Delivery, Watcher
 from upcard_service.telemetry import metrics
@@ -46,12 +47,7 @@ async def watch(gateway: Gateway, call: Call, read: Read, send: SendUpdate) -> N
             call.table_id = request.table_id
             watcher = await _watcher(gateway, call, request.cursor)
         with _following(gateway, call, watcher):
-            parts = _update_writer(call, watcher)
-
-            def encode(delivery: Delivery) -> tuple[bytes, str]:
-                cursor = cursor_of(watcher.position) if delivery.change else ""
-                return call.codec.whole(parts(delivery)), cursor
-
+            encode = _update_writer(call, watcher)
             await Outlet(gateway.courier, watcher, encode, lambda both: send(*both)).run()
 
 
@@ -156,7 +152,7 @@ def _read_act(message: bytes | str) -> tuple[int, Action | UpcardError]:
     return request.act.decision, read_action(request.act.action)
 
 
-@lru_cache(CACHED_PARTS)
+@lru_cache(MOST_REMEMBERED)
 def _read_sound_act(message: bytes | str) -> tuple[int, Action] | None:
     """An act names no table, so the same few thousand come again and again."""
     decision, action = _read_act(message)
@@ -178,25 +174,29 @@ def _codec_of(message: bytes | str) -> Codec:
     return JSON if isinstance(message, str) else BINARY
 
 
-def _update_writer(call: Call, watcher: Watcher) -> Callable[[Delivery], bytes]:
-    encoder, viewer = update_encoder(call.codec), Viewer(call.player.id)
+def _update_writer(call: Call, watcher: Watcher) -> Callable[[Delivery], tuple[bytes, str]]:
+    whole, updates, viewer = call.codec.whole, update_encoder(call.codec), Viewer(call.player.id)
 
-    def parts(delivery: Delivery) -> bytes:
-        if delivery.change:
-            return encoder.parts(delivery.change, viewer, delivery.reset)
-        return encoder.heartbeat(watcher.position)
+    def update(delivery: Delivery) -> tuple[bytes, str]:
+        if change := delivery.change:
+            return whole(updates.parts(change, viewer, delivery.reset)), cursor_of(change.end)
+        return whole(updates.heartbeat(watcher.position)), ""
 
-    return parts
+    return update
 
 
 def _response_writer(call: Call, watcher: Watcher) -> Callable[[Delivery], bytes]:
-    codec, update = call.codec, _update_writer(call, watcher)
+    codec, updates, viewer = call.codec, update_encoder(call.codec), Viewer(call.player.id)
     nest, decision = _response_parts(codec)
 
     def response(delivery: Delivery) -> bytes:
-        if delivery.refusal:
+        if delivery.change:
+            update = updates.parts(delivery.change, viewer, delivery.reset)
+        elif delivery.refusal:
             return refusal(codec, delivery.refusal, delivery.decision)
-        return codec.whole(nest(update(delivery)) + decision(delivery.decision))
+        else:
+            update = updates.heartbeat(watcher.position)
+        return codec.whole(nest(update) + decision(delivery.decision))
 
     return response
 

@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Any, Final, NamedTuple
 
+from msgspec import Struct
+
 from upcard_engine.actions import Action
 from upcard_engine.game import EndReason, Event
 from upcard_service.tables.model import Position, Table
@@ -70,7 +72,7 @@ class Move(NamedTuple):
     action: Action
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """A decided change that is yet to be committed."""
 
     table: Table
@@ -79,7 +81,7 @@ class Step(NamedTuple):
     move: Move | None = None
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """One commit in a table's log."""
 
     commit_id: bytes

@@ -133,7 +133,8 @@ def _put(table: Table, index: int, seat: Seat, change: SeatChange) -> Step:
 
 
 def _free(table: Table, index: int) -> Step:
-    table, events, _, _ = _put(table, index, Seat(), SeatChange.VACATED)
+    vacated = _put(table, index, Seat(), SeatChange.VACATED)
+    table, events = vacated.table, vacated.events
     count = len(table.seats)
     for offset in range(count):
         host = (table.host_seat + offset) % count

@@ -15,6 +15,7 @@ from upcard_engine.actions import Action, Verb
 from upcard_engine.catalog import GAMES
 from upcard_engine.game import Event
 from upcard_service.errors import UpcardError
+from upcard_service.memo import remembered
 from upcard_service.tables.events import TABLE_EVENTS, Cause, Entry, Move
 from upcard_service.tables.model import Setup, Table
 from upcard_service.telemetry import metrics
@@ -37,12 +38,14 @@ _TAGS: Final = {
 }
 
 _pack: Final = msgspec.msgpack.Encoder().encode
+# A setup takes longer to pack than all that a move changes.
+_packed: Final = remembered(lambda setup: msgspec.Raw(_pack(setup)))
 _unpack_table: Final = msgspec.msgpack.Decoder(Table).decode
 
 
 def encode_record(table: Table) -> bytes:
     saved = table.game.save(table.game_state) if table.turns else None
-    body = _pack(replace(table, game_state=saved))
+    body = _pack(replace(table, setup=_packed(table.setup), game_state=saved))
     return _FORMAT_BYTE + table.commit_id + zlib.crc32(body).to_bytes(4) + body
 
 

@@ -80,7 +80,7 @@ def act(
         return _move(table, seat, action, Cause.PLAYER, now)
     back = set_autoplay(table, seat, False, now)
     step = _move(back.table, seat, action, Cause.PLAYER, now)
-    return step._replace(events=back.events + step.events)
+    return replace(step, events=back.events + step.events)
 
 
 def due_bot(table: Table, now: int) -> int | None:

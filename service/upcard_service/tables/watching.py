@@ -61,6 +61,9 @@ class Watcher:
         self._queue: list[Change | _Answer] = []
         self._ended: Exception | None = None
         self._answer_due = False
+        self._idle_visits = 0
+        # While this is set, ``take`` gives nothing from the queue: call ``catch_up``.
+        self.behind = False
         # Called when ``take`` is worth another try.
         self.on_news: Callable[[], None] | None = None
         assert first.change
@@ -114,8 +117,7 @@ class Watcher:
     def _move_to(self, change: Change) -> None:
         table = self._table = change.table
         end = self.position = change.end
-        # While this is set, ``take`` gives nothing from the queue: call ``catch_up``.
-        self.behind: bool = end.version != table.version
+        self.behind = end.version != table.version
         self._over = table.state in OVER
         self._idle_visits = 0
 

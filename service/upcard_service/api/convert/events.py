@@ -1,7 +1,7 @@
 """Events, as one viewer may see them."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Final
 
 from upcard.v1 import event_pb2
@@ -37,23 +37,24 @@ class EventEncoder:
     def __init__(self, codec: Codec) -> None:
         event, turn = Parts(codec, event_pb2.Event), Parts(codec, event_pb2.TurnOpened)
         self._sequence = event.field("sequence")
-        self._time = event.time("time")
-        self._cause = event.field("cause", int)
-        self._kind = event.cached(lambda shown: _KINDS[type(shown)](shown))
+        # An entry's events have these in common.
+        time, cause = codec.timestamp(event_pb2.Event, "time"), event.field("cause", int)
+        self._stamp = lru_cache(1)(lambda when, why: time(when) + cause(why))
+        # The type is part of the key, because named tuples of two classes can be equal.
+        self._kind = event.cached(lambda kind, shown: _KINDS[kind](shown))
         self._turn_opened = codec.nester(event_pb2.Event, "turn_opened")
         self._turn = turn.cached(lambda seat, decision: {"seat": seat, "decision": decision})
-        self._deadline = turn.time("deadline")
+        self._deadline = codec.timestamp(event_pb2.TurnOpened, "deadline")
 
-    def parts(
-        self, table: Table, sequence: int, entry: events.Entry, event: Event, seat: int | None
-    ) -> bytes:
-        time = entry.time
-        if type(event) is events.TurnOpened:
-            deadline = self._deadline(time + table.setup.turn_timeout) if event.timed else b""
-            kind = self._turn_opened(self._turn(event.seat, event.decision) + deadline)
+    def parts(self, table: Table, sequence: int, entry: events.Entry, shown: Event) -> bytes:
+        """``shown`` is what the game's ``event_view`` gave for the viewer."""
+        if type(shown) is events.TurnOpened:
+            seat, decision, timed = shown
+            deadline = self._deadline(entry.time + table.setup.turn_timeout) if timed else b""
+            kind = self._turn_opened(self._turn(seat, decision) + deadline)
         else:
-            kind = self._kind(table.game.event_view(event, seat))
-        return self._sequence(sequence) + self._time(time) + self._cause(entry.cause) + kind
+            kind = self._kind(type(shown), shown)
+        return self._sequence(sequence) + self._stamp(entry.time, entry.cause) + kind
 
 
 @cache

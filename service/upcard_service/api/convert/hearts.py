@@ -3,12 +3,12 @@
 from typing import Final
 
 from upcard.v1.hearts_pb2 import HeartsView
-from upcard_engine.cards import Cards
 from upcard_engine.hearts import events
 from upcard_engine.hearts.view import DealScore, PassDirection, Phase, Play, PrivateView, View
 from upcard_service.api.convert.common import GameConverter
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.api.wire.parts import Fields, Parts
+from upcard_service.memo import remembered
 
 
 class _ViewEncoder:
@@ -16,28 +16,36 @@ class _ViewEncoder:
         parts = Parts(codec, HeartsView)
         self._deal = parts.cached(_deal)
         self._trick = parts.listed("trick", Play._asdict)
-        self._last_trick = parts.listed("last_trick", Play._asdict)
-        self._tricks_result = parts.cached(_tricks_result)
+        last_trick = parts.listed("last_trick", Play._asdict)
+        winner = parts.field("last_trick_winner")
+        self._last_trick = remembered(
+            lambda trick: (
+                last_trick(trick.plays) + winner(trick.winner) if trick else last_trick(())
+            )
+        )
+        self._so_far = parts.cached(
+            lambda cards, broken: {"carried": cards, "hearts_broken": broken}
+        )
         self._seats = parts.listed("seats", lambda seat: seat._asdict())
         self._hand = parts.listed("hand")
-        self._pass = parts.cached(lambda passed, received: {"passed": passed, "received": received})
+        self._passed = parts.listed("passed")
+        self._received = parts.listed("received")
 
     def public(self, view: View) -> bytes:
-        last_plays, winner = view.last_trick or ((), None)
         deal = (view.phase, view.deal_number, view.dealer, view.pass_direction)
         return b"".join(
             (
                 self._deal(*deal, view.scores, view.team_scores, view.sheet),
                 self._trick(view.trick),
-                self._last_trick(last_plays),
-                self._tricks_result(winner, view.carried, view.hearts_broken),
+                self._last_trick(view.last_trick),
+                self._so_far(view.carried, view.hearts_broken),
                 self._seats(view.seats),
             )
         )
 
     def private(self, view: PrivateView) -> bytes:
         hand, passed, received = view
-        return self._hand(hand) + self._pass(passed, received)
+        return self._hand(hand) + self._passed(passed) + self._received(received)
 
 
 def _deal(
@@ -58,10 +66,6 @@ def _deal(
         "team_scores": team_scores,
         "score_sheet": [{"points": row.points, "moon_seat": row.moon} for row in sheet],
     }
-
-
-def _tricks_result(winner: int | None, carried: Cards, hearts_broken: bool) -> Fields:
-    return {"last_trick_winner": winner, "carried": carried, "hearts_broken": hearts_broken}
 
 
 CONVERTER: Final = GameConverter(

@@ -20,13 +20,14 @@ from upcard_service.api.convert.common import (
 )
 from upcard_service.api.convert.games import CONVERTERS
 from upcard_service.api.convert.rules import rules_message
-from upcard_service.api.wire.codecs import Codec
-from upcard_service.api.wire.parts import CACHED_PARTS, Fields, Parts, time_fields
+from upcard_service.api.wire.codecs import Codec, Wrap
+from upcard_service.api.wire.parts import Fields, Parts, time_fields
+from upcard_service.memo import MOST_REMEMBERED
 from upcard_service.tables.model import CODE_LENGTH, Seat, Setup, State, Table, Turn
 from upcard_service.tables.repository import now_ms
 
 
-class Public(Struct):
+class Public(Struct, gc=False):
     """The parts that every viewer gets."""
 
     table: Table
@@ -36,30 +37,46 @@ class Public(Struct):
 
 
 class Viewer(Struct, gc=False):
-    """A player, and its own parts as it last got them: most moves change neither."""
+    """A player, and its own parts as it last got them: most moves change none of them."""
 
     player_id: str
+    seat: int | None = None
+    seated_among: object = None
     private_view: object = None
     of_private_view: bytes = b""
     waiting: object = None
     of_waiting: bytes = b""
 
+    def look_at(self, table: Table) -> int | None:
+        """Its seat. Raises an ``UpcardError`` if it may not look."""
+        if self.seat is None or table.seats is not self.seated_among:
+            self.seat, self.seated_among = table.viewer_seat(self.player_id), table.seats
+            self.waiting = None
+        return self.seat
+
+
+class _Lasting(Struct, gc=False):
+    """The parts that no move changes, but for the game's last."""
+
+    of_table: bytes
+    resting_seats: tuple[bytes, ...]
+    # Each lacks its deadline.
+    awaited_seats: tuple[bytes, ...]
+
 
 class TableEncoder:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
-        table, seat = Parts(codec, pb.Table), Parts(codec, pb.Seat)
-        self._lasting = table.cached(_lasting)
-        self._expire_time = table.time("expire_time")
-        self._server_time = table.time("server_time")
+        table = Parts(codec, pb.Table)
+        self._lasting = lru_cache(MOST_REMEMBERED)(self._make_lasting)
+        self._expire_time = codec.timestamp(pb.Table, "expire_time")
+        self._server_time = codec.timestamp(pb.Table, "server_time")
         self._last_sequence = table.field("last_sequence")
         self._cursor = codec.plain_text(pb.Table, "cursor")
 
-        self._seat = seat.cached(_seat_fields)
-        self._deadline = seat.time("deadline")
+        self._deadline = codec.timestamp(pb.Seat, "deadline")
         self._seat_item = codec.item_maker(pb.Table, "seats")
         self._seat_list = codec.joiner(pb.Table, "seats")
-        self._resting_seats = lru_cache(CACHED_PARTS)(self._seats_unawaited)
 
         self._turn = table.cached(lambda seat, decision: {"my_seat": seat, "decision": decision})
         family = Parts(codec, action_pb2.LegalAction)
@@ -68,33 +85,34 @@ class TableEncoder:
         self._family_item = codec.item_maker(pb.Table, "legal_actions")
         self._family_list = codec.joiner(pb.Table, "legal_actions")
         self._refusals = table.listed("refusals", _refusal)
-        self._views: dict[str, tuple[ViewEncoder, Any]] = {
+        self._views: dict[str, tuple[ViewEncoder, Wrap]] = {
             game_id: (converter.view_encoder(codec), codec.nester(pb.Table, game_id))
             for game_id, converter in CONVERTERS.items()
         }
 
     def whole(self, table: Table, viewer: Viewer) -> bytes:
-        seat = table.viewer_seat(viewer.player_id)
-        return self._codec.whole(self.parts(self.public(table), seat, viewer))
+        seat = viewer.look_at(table)
+        public = self.public(table, cursor_of(table.position))
+        return self._codec.whole(self.parts(public, seat, viewer))
 
-    def public(self, table: Table) -> Public:
+    def public(self, table: Table, cursor: str) -> Public:
         game, seats = table.game, table.seats
-        items = list(self._resting_seats(seats))
+        lasting = self._lasting(
+            table.setup, seats, table.host_seat, table.state, table.outcome, table.rematch_id
+        )
+        items = [*lasting.resting_seats]
         for index, turn in enumerate(table.turns):
             if turn.awaited:
-                seat = self._seat(index, seats[index], True)
-                deadline = _deadline(seats[index], turn)
-                items[index] = self._seat_item(
-                    seat + self._deadline(deadline) if deadline else seat
-                )
+                seat = lasting.awaited_seats[index]
+                if deadline := _deadline(seats[index], turn):
+                    seat += self._deadline(deadline)
+                items[index] = self._seat_item(seat)
         of_table = (
-            self._lasting(
-                table.setup, seats, table.host_seat, table.state, table.outcome, table.rematch_id
-            ),
+            lasting.of_table,
             self._seat_list(items),
             self._expire_time(table.expire_time),
             self._last_sequence(table.last_sequence),
-            self._cursor(cursor_of(table.position)),
+            self._cursor(cursor),
             self._server_time(now_ms()),
         )
         of_view = b""
@@ -111,18 +129,24 @@ class TableEncoder:
         if seat is not None and (turn := table.turns[seat]).awaited:
             choices = self._choices(seat, turn.decision, game.legal_actions(state, seat), refused)
         else:
-            if (seat, refused) != viewer.waiting:
-                viewer.waiting = (seat, refused)
-                viewer.of_waiting = self._choices(seat, 0, (), refused)
+            if refused != viewer.waiting:
+                viewer.waiting, viewer.of_waiting = refused, self._choices(seat, 0, (), refused)
             choices = viewer.of_waiting
         encoder, nest = self._views[game.id]
         if (private := game.private_view(state, seat)) != viewer.private_view:
             viewer.private_view, viewer.of_private_view = private, encoder.private(private)
-        view: bytes = nest(public.of_view + viewer.of_private_view)
-        return public.of_table + choices + view
+        return public.of_table + choices + nest(public.of_view + viewer.of_private_view)
 
-    def _seats_unawaited(self, seats: tuple[Seat, ...]) -> tuple[bytes, ...]:
-        return tuple(self._seat_item(self._seat(*each, False)) for each in enumerate(seats))
+    def _make_lasting(self, setup: Setup, seats: tuple[Seat, ...], *rest: Any) -> _Lasting:
+        def each_seat(awaited: bool) -> tuple[bytes, ...]:
+            fields = (_seat_fields(*each, awaited) for each in enumerate(seats))
+            return tuple(self._codec.part(pb.Seat, **each) for each in fields)
+
+        return _Lasting(
+            self._codec.part(pb.Table, **_lasting_fields(setup, seats, *rest)),
+            tuple(map(self._seat_item, each_seat(awaited=False))),
+            each_seat(awaited=True),
+        )
 
     def _choices(
         self,
@@ -131,13 +155,11 @@ class TableEncoder:
         legal: tuple[LegalAction, ...],
         refused: tuple[Unplayable, ...],
     ) -> bytes:
-        families = self._family_list(map(self._family, legal))
-        return self._turn(seat, decision) + families + self._refusals(refused)
-
-    def _family(self, family: LegalAction) -> bytes:
-        verb, cards, fewest, most, slots = family
-        terms = self._family_terms(verb, fewest, most, slots)
-        return self._family_item(terms + self._family_cards(cards))
+        families = []
+        for verb, cards, fewest, most, slots in legal:
+            terms = self._family_terms(verb, fewest, most, slots)
+            families.append(self._family_item(terms + self._family_cards(cards)))
+        return self._turn(seat, decision) + self._family_list(families) + self._refusals(refused)
 
 
 @cache
@@ -186,7 +208,7 @@ def _visibility(setup: Setup) -> pb.Visibility.ValueType:
     return pb.VISIBILITY_PUBLIC if setup.public else pb.VISIBILITY_PRIVATE
 
 
-def _lasting(
+def _lasting_fields(
     setup: Setup,
     seats: tuple[Seat, ...],
     host_seat: int,

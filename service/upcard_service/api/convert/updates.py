@@ -5,19 +5,23 @@ from functools import cache
 from msgspec import Struct
 
 from upcard.v1.event_pb2 import Update
+from upcard_engine.game import Event
 from upcard_service.api.convert.common import cursor_of
 from upcard_service.api.convert.events import event_encoder
 from upcard_service.api.convert.tables import Public, Viewer, table_encoder
 from upcard_service.api.wire.codecs import Codec
-from upcard_service.api.wire.parts import Parts
 from upcard_service.tables.events import Change
-from upcard_service.tables.model import Position
+from upcard_service.tables.history import Numbered
+from upcard_service.tables.model import Position, Table
 
 
-class _Shared(Struct):
+class _Shared(Struct, gc=False):
+    # As a spectator sees them.
+    events: list[bytes]
+    # The events that some seat sees more of, with their places in that list and what is there.
+    secrets: list[tuple[int, Event, Numbered]]
+    of_events: bytes
     cursor: bytes
-    # Empty unless every viewer sees the same events.
-    events: bytes
     # None while a watch catches up: the table is ahead of these events.
     public: Public | None
 
@@ -30,42 +34,41 @@ class UpdateEncoder:
         self._list = codec.joiner(Update, "events")
         self._cursor = codec.plain_text(Update, "cursor")
         self._table = codec.nester(Update, "table")
-        self._reset = Parts(codec, Update).field("reset")
+        self._resets = [codec.part(Update, reset=reset) for reset in (False, True)]
 
     def parts(self, change: Change, viewer: Viewer, reset: bool = False) -> bytes:
-        seat = change.table.viewer_seat(viewer.player_id)
+        seat = viewer.look_at(change.table)
         shared: _Shared | None = change.rendered.get(self)
         if shared is None:
             shared = change.rendered[self] = self._shared(change)
-        parts = (shared.events or self._events(change, seat)) + shared.cursor + self._reset(reset)
+        events = self._events(change.table, shared, seat) if shared.secrets else shared.of_events
+        parts = events + shared.cursor + self._resets[reset]
         if shared.public:
             return parts + self._table(self._tables.parts(shared.public, seat, viewer))
         return parts
 
     def heartbeat(self, position: Position) -> bytes:
-        return self._list(()) + self._cursor(cursor_of(position)) + self._reset(False)
+        return self._list(()) + self._cursor(cursor_of(position)) + self._resets[False]
 
     def _shared(self, change: Change) -> _Shared:
-        table = change.table
-        event_view, same_for_all = table.game.event_view, True
+        table, cursor = change.table, cursor_of(change.end)
+        event_view = table.game.event_view
+        events: list[bytes] = []
+        secrets = []
         for entry in change.entries:
-            for event in entry.events:
-                same_for_all &= event_view(event, None) is event
-        return _Shared(
-            self._cursor(cursor_of(change.end)),
-            self._events(change, None) if same_for_all else b"",
-            self._tables.public(table) if change.end.version == table.version else None,
-        )
+            for sequence, event in enumerate(entry.events, entry.first_sequence):
+                if (shown := event_view(event, None)) is not event:
+                    secrets.append((len(events), shown, Numbered(sequence, entry, event)))
+                events.append(self._item(self._event(table, sequence, entry, shown)))
+        public = self._tables.public(table, cursor) if change.end.version == table.version else None
+        return _Shared(events, secrets, self._list(events), self._cursor(cursor), public)
 
-    def _events(self, change: Change, seat: int | None) -> bytes:
-        table, item, event_parts = change.table, self._item, self._event
-        return self._list(
-            [
-                item(event_parts(table, sequence, entry, event, seat))
-                for entry in change.entries
-                for sequence, event in enumerate(entry.events, entry.first_sequence)
-            ]
-        )
+    def _events(self, table: Table, shared: _Shared, seat: int | None) -> bytes:
+        events, event_view = [*shared.events], table.game.event_view
+        for place, public, (sequence, entry, event) in shared.secrets:
+            if (shown := event_view(event, seat)) != public:
+                events[place] = self._item(self._event(table, sequence, entry, shown))
+        return self._list(events)
 
 
 @cache

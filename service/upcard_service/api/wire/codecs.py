@@ -10,11 +10,13 @@ from typing import Any, Final, TypeAlias, TypeVar
 
 import msgspec
 from google.protobuf.message import DecodeError, Message
+from google.protobuf.timestamp_pb2 import Timestamp
 
-from upcard_service.api.wire.json_printer import printer_of
+from upcard_service.api.wire.json_printer import printer_of, timestamp_text
 from upcard_service.api.wire.json_reader import from_json, parse_json
 from upcard_service.api.wire.unknown import refuse_unknown
 from upcard_service.errors import invalid
+from upcard_service.memo import remembered
 
 _M = TypeVar("_M", bound=Message)
 # A generated message class.
@@ -56,6 +58,10 @@ class Codec(ABC):
         """Turns text that needs no escaping, so never a user's, into the part for a field."""
 
     @abstractmethod
+    def timestamp(self, kind: Kind, field: str) -> Callable[[int], bytes]:
+        """Turns Unix milliseconds into the part for a field."""
+
+    @abstractmethod
     def whole(self, parts: bytes) -> bytes:
         """The message made of these joined parts."""
 
@@ -86,33 +92,40 @@ class _Binary(Codec):
         return b"".join
 
     def nester(self, kind: Kind, field: str) -> Wrap:
-        heads = _Heads(kind.DESCRIPTOR.fields_by_name[field].number)
-        return lambda parts: heads[len(parts)] + parts
+        heads = _heads(kind, field)
+        return lambda parts: heads(len(parts)) + parts
 
     def plain_text(self, kind: Kind, field: str) -> Callable[[str], bytes]:
-        heads = _Heads(kind.DESCRIPTOR.fields_by_name[field].number)
-        return lambda text: heads[len(text)] + text.encode("ascii")
+        heads = _heads(kind, field)
+        return lambda text: heads(len(text)) + text.encode("ascii")
+
+    def timestamp(self, kind: Kind, field: str) -> Callable[[int], bytes]:
+        heads = _heads(kind, field)
+
+        def part(milliseconds: int) -> bytes:
+            parts = _seconds(milliseconds // 1000) + _NANOS[milliseconds % 1000]
+            return heads(len(parts)) + parts
+
+        return part
 
     def whole(self, parts: bytes) -> bytes:
         return parts
 
 
-class _Heads(dict[int, bytes]):
-    """What comes before a field's content, by the content's length."""
-
-    def __init__(self, field_number: int) -> None:
-        self._tag = field_number << 3 | 2
-
-    def __missing__(self, length: int) -> bytes:
-        head = bytearray()
-        for varint in (self._tag, length):
-            while varint > 0x7F:
-                head.append(varint & 0x7F | 0x80)
-                varint >>= 7
-            head.append(varint)
-        return self.setdefault(length, bytes(head))
+def _heads(kind: Kind, field: str) -> Callable[[int], bytes]:
+    """Gives what comes before a field's content, from the content's length."""
+    tag = kind.DESCRIPTOR.fields_by_name[field].number << 3 | 2
+    return remembered(lambda length: _varint(tag) + _varint(length))
 
 
+def _varint(number: int) -> bytes:
+    return (
+        bytes((number,)) if number < 0x80 else bytes((number & 0x7F | 0x80,)) + _varint(number >> 7)
+    )
+
+
+_seconds: Final = remembered(lambda seconds: Timestamp(seconds=seconds).SerializeToString(), 1024)
+_NANOS: Final = [Timestamp(nanos=each * 1_000_000).SerializeToString() for each in range(1000)]
 _encode: Final = msgspec.json.Encoder().encode
 
 
@@ -147,6 +160,10 @@ class _Json(Codec):
     def plain_text(self, kind: Kind, field: str) -> Callable[[str], bytes]:
         form = _key(kind, field) + b'"%b",'
         return lambda text: form % text.encode("ascii")
+
+    def timestamp(self, kind: Kind, field: str) -> Callable[[int], bytes]:
+        text = self.plain_text(kind, field)
+        return lambda milliseconds: text(timestamp_text(milliseconds))
 
     def whole(self, parts: bytes) -> bytes:
         return b"{%b}" % parts[:-1]

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Final, TypeAlias
 
 from google.protobuf import json_format
+
+from upcard_service.memo import remembered
 
 Printer: TypeAlias = Callable[[Any], Any]
 
@@ -63,19 +65,24 @@ def _converter(field: Any) -> Printer | None:
     return (lambda items: list(map(convert, items[:]))) if convert else (lambda items: items[:])
 
 
-def _fraction(nanos: int) -> str:
-    # Every time and duration here is a whole number of milliseconds.
-    return f".{nanos // 1_000_000:03}" if nanos else ""
+# Every time and duration here is a whole number of milliseconds.
+_FRACTIONS: Final = ["", *(f".{milliseconds:03}" for milliseconds in range(1, 1000))]
+_clock: Final = remembered(
+    lambda seconds: time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)), 1024
+)
 
 
-@lru_cache(maxsize=256)
-def _clock(seconds: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
+def timestamp_text(milliseconds: int) -> str:
+    return f"{_clock(milliseconds // 1000)}{_FRACTIONS[milliseconds % 1000]}Z"
 
 
 _WELL_KNOWN: Final[dict[str, Printer]] = {
-    "google.protobuf.Timestamp": lambda value: f"{_clock(value.seconds)}{_fraction(value.nanos)}Z",
-    "google.protobuf.Duration": lambda value: f"{value.seconds}{_fraction(value.nanos)}s",
+    "google.protobuf.Timestamp": lambda value: timestamp_text(
+        value.seconds * 1000 + value.nanos // 1_000_000
+    ),
+    "google.protobuf.Duration": lambda value: (
+        f"{value.seconds}{_FRACTIONS[value.nanos // 1_000_000]}s"
+    ),
     "google.protobuf.Any": lambda value: json_format.MessageToDict(
         value, always_print_fields_with_no_presence=True
     ),

@@ -6,17 +6,13 @@ last one, or in another table's, so looking its parts up and joining them is eno
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Final, TypeAlias
+from typing import Any, TypeAlias
 
 from upcard_service.api.wire.codecs import Codec, Kind
+from upcard_service.memo import MOST_REMEMBERED, remembered
 
 # A dict of a message's fields. Protobuf takes one wherever it takes a message, and sooner.
 Fields: TypeAlias = Any
-
-# More than a busy process has tables in play.
-CACHED_PARTS: Final = 16_384
-# A time is needed only by the moves of the same millisecond.
-_CACHED_TIMES: Final = 64
 
 
 def time_fields(milliseconds: int) -> Fields:
@@ -37,30 +33,21 @@ class Parts:
     def cached(self, fields_of: Callable[..., Fields]) -> Callable[..., bytes]:
         """The part with the fields that ``fields_of`` makes of its arguments."""
 
-        # Typed, because named tuples of two classes can be equal.
-        @lru_cache(CACHED_PARTS, typed=True)
+        @lru_cache(MOST_REMEMBERED)
         def part(*values: Any) -> bytes:
             return self._codec.part(self._kind, **fields_of(*values))
 
         return part
 
-    def field(self, name: str, convert: Callable[[Any], Any] = _unchanged) -> Callable[..., bytes]:
-        return lru_cache(CACHED_PARTS)(self._single(name, convert))
-
-    def time(self, name: str) -> Callable[[int], bytes]:
-        return lru_cache(_CACHED_TIMES)(self._single(name, time_fields))
-
-    def _single(self, name: str, convert: Callable[[Any], Any]) -> Callable[[Any], bytes]:
-        return lambda value: self._codec.part(self._kind, **{name: convert(value)})
+    def field(
+        self, name: str, convert: Callable[[Any], Any] = _unchanged
+    ) -> Callable[[Any], bytes]:
+        return remembered(lambda value: self._codec.part(self._kind, **{name: convert(value)}))
 
     def listed(
         self, name: str, convert: Callable[[Any], Any] = _unchanged
     ) -> Callable[[Iterable[Any]], bytes]:
         """A repeated field, whose items are remembered one by one."""
         join = self._codec.joiner(self._kind, name)
-
-        @lru_cache(CACHED_PARTS)
-        def item(value: Any) -> bytes:
-            return self._codec.item(self._kind, name, convert(value))
-
+        item = remembered(lambda value: self._codec.item(self._kind, name, convert(value)))
         return lambda values: join(map(item, values))
