@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from tests.engine.exchange import exchanged
 from tests.engine.games import preset_setups, random_setups
+from upcard.v1 import table_pb2
 from upcard.v1.event_pb2 import Update
 from upcard_service.api.convert import tables as converted
 from upcard_service.api.convert.tables import Viewer
 from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.wire.codecs import BINARY, JSON
+from upcard_service.memo import remembered
 from upcard_service.tables import seating, stored, turns
 from upcard_service.tables.events import Change, Entry
 from upcard_service.tables.lobby import new_setup
@@ -110,3 +112,19 @@ def test_records_and_log_entries_survive_storing(setup):
         loaded = stored.decode_entry(stored.encode_entry(entry, table.setup), table.setup)
         assert loaded == entry
         assert list(map(type, loaded.events)) == list(map(type, entry.events))
+
+
+@pytest.mark.parametrize("milliseconds", [1, 1000, NOW - 123, NOW - 122, NOW, NOW + 876, 2**42])
+def test_a_time_is_what_protobuf_would_write(milliseconds):
+    seat = table_pb2.Seat()
+    seat.deadline.FromMilliseconds(milliseconds)
+    assert BINARY.timestamp(table_pb2.Seat, "deadline")(milliseconds) == seat.SerializeToString()
+    printed = JSON.whole(JSON.timestamp(table_pb2.Seat, "deadline")(milliseconds))
+    assert json.loads(printed) == json_format.MessageToDict(seat)
+
+
+def test_what_is_remembered_is_made_once_and_forgotten_when_there_is_too_much():
+    made = []
+    square = remembered(lambda number: made.append(number) or number**2, most=3)
+    assert list(map(square, [1, 2, 1, 3, 2, 4, 4, 1])) == [1, 4, 1, 9, 4, 16, 16, 1]
+    assert made == [1, 2, 3, 4, 1]

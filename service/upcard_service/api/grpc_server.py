@@ -127,18 +127,24 @@ async def _run_stream(context: Any, call: Call, stream: Awaitable[None]) -> None
     try:
         await stream
     except UpcardError as error:
-        await _abort(context, call, error)
+        # An abort would leave a cycle that holds the whole stream until a full collection.
+        context.set_code(grpc.StatusCode[error.status])
+        context.set_details(error.message)
+        context.set_trailing_metadata(_trailers(call, error))
     except _GRPC.disconnects:
         return
 
 
 async def _abort(context: Any, call: Call, error: UpcardError) -> NoReturn:
-    trailers = (
+    await context.abort(grpc.StatusCode[error.status], error.message, _trailers(call, error))
+    raise AssertionError("abort returned")
+
+
+def _trailers(call: Call, error: UpcardError) -> tuple[tuple[str, bytes | str], ...]:
+    return (
         ("grpc-status-details-bin", status_message(error).SerializeToString()),
         ("x-request-id", call.request_id),
     )
-    await context.abort(grpc.StatusCode[error.status], error.message, trailers)
-    raise AssertionError("abort returned")
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:

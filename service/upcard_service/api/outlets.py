@@ -60,25 +60,26 @@ class Outlet:
         self._watcher = watcher
         self._encode = encode
         self._send = send
+        self._busy = self._has_news = False
         self._awaited: asyncio.Future[Any] | None = None
         self._sending: Iterator[Any] | None = None
+        # What the task waits for while the courier does the work.
+        self._pause: asyncio.Future[None] | None = None
 
     async def run(self) -> None:
         """Returns once the table is over and all is sent. Raises whatever ends the stream."""
         watcher = self._watcher
+        watcher.on_news = self._hear
         try:
             while True:
-                self._pause: asyncio.Future[None] = asyncio.Future()
-                self._busy = self._has_news = False
-                watcher.on_news = self._hear
+                self._pause = asyncio.Future()
                 self._hear()
                 await self._pause
                 if not watcher.behind:
                     return
                 await watcher.catch_up()
         finally:
-            # The two hold each other, and the collector seldom runs.
-            watcher.on_news = None
+            self._pause = None
             if self._awaited:
                 self._awaited.cancel()
 
@@ -89,20 +90,21 @@ class Outlet:
                 self._courier.add(self)
 
     def next_message(self) -> Any:
-        self._has_news, self._busy = False, True
-        if self._pause.done():
+        self._has_news = False
+        if not self._pause or self._pause.done():
             return None
         watcher = self._watcher
+        # What is heard from here on waits until this message is sent.
+        self._busy = True
         try:
             if delivery := watcher.take():
                 return self._encode(delivery)
         except Exception as error:
             self._pause.set_exception(error)
             return None
+        self._busy = False
         if watcher.behind or watcher.finished:
             self._pause.set_result(None)
-        else:
-            self._busy = False
         return None
 
     def send(self, message: Any) -> None:
@@ -111,7 +113,7 @@ class Outlet:
             sending = self._sending or self._send(message).__await__()
             awaited: Any = next(sending, _SENT)
         except (Exception, asyncio.CancelledError) as error:
-            if not self._pause.done():
+            if self._pause and not self._pause.done():
                 self._pause.set_exception(error)
             awaited = _SENT
         if awaited is _SENT:

@@ -90,7 +90,7 @@ async def _after_streams(http: HttpServer) -> None:
 
 def _calm_the_collector() -> None:
     # A collection pauses every table, by about a microsecond for each object that it looks at.
-    # So young objects go in small lots, and the old ones seldom: moves make no cycles.
+    # So young objects go in small lots, and old ones seldom: few of them die in a cycle.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(2_000, 0, 100)
+    gc.set_threshold(2_000, 0, 500)

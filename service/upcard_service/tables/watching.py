@@ -102,6 +102,10 @@ class Watcher:
         self._queue.clear()
         self._wake()
 
+    def let_go(self) -> None:
+        """Both lead back to the watcher, and a cycle this old would wait long for the collector."""
+        self.on_news = self._ended = None
+
     def check_against(self, latest: Position) -> None:
         """Catch up if this watcher is not where its feed is, and keep an idle stream alive."""
         if not self._queue:
@@ -225,6 +229,7 @@ class Feeds:
         code = code_of(watcher.table_id)
         feed = self._feeds[code]
         feed.watchers.remove(watcher)
+        watcher.let_go()
         if not feed.watchers:
             del self._feeds[code]
             self._by_step[bucket_of(code) % _ROUND_STEPS].remove(code)
