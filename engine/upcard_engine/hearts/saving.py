@@ -8,7 +8,7 @@ from upcard_engine.hearts.rules import Rules
 from upcard_engine.hearts.scoring import parse_sheet
 from upcard_engine.hearts.state import Phase, State, make_deal
 from upcard_engine.hearts.tricks import History, Play, card_of, parse_trick, taken_cards, trick_text
-from upcard_engine.hearts.variant import variant_of
+from upcard_engine.hearts.variant import Variant, variant_of
 from upcard_engine.shuffle import Deals
 
 # A table that moves between replicas is loaded again and again with the same sheet and tricks.
@@ -39,9 +39,6 @@ def load(rules: Rules, deals: Deals, saved: Any) -> State:
     variant = variant_of(rules, deals.seat_count)
     passed, hands = tuple(map(tuple, saved_passes)), tuple(map(tuple, saved_hands))
     trick = tuple([Play(seat, card) for seat, card in saved_trick])
-    tricks = tuple(map(_trick, tricks_text.split()))
-    taken, carried = taken_cards(variant, tricks)
-    last_trick = tricks[-1] if tricks else _trick(earlier) if earlier else None
     sheet = _sheet(variant, sheet_text)
 
     if not awaited:
@@ -52,17 +49,26 @@ def load(rules: Rules, deals: Deals, saved: Any) -> State:
         phase = Phase.PLAYING
     deal = make_deal(variant, deals, sheet, phase, passed)
 
-    winners = [each.winner for each in tricks]
-    tricks_won = tuple(map(winners.count, range(len(hands))))
-    points = [sum(map(variant.points.__getitem__, cards)) for cards in taken]
-    if phase is Phase.OVER and winners[-1] is not None:
-        points[winners[-1]] += variant.last_trick_points
-    history = History(tricks, last_trick, carried, tricks_won, tuple(points), tricks_text)
+    history, broken = _history(variant, tricks_text, earlier, phase is Phase.OVER)
     if phase is Phase.PASSING:
         return before_play(deal, history, hands)
 
-    played = (*taken, carried, [card for _, card in trick])
-    broken = not all(map(variant.breaks_hearts.isdisjoint, played))
+    broken = broken or not variant.breaks_hearts.isdisjoint(map(card_of, trick))
     if phase is Phase.OVER:
         return State(deal, history, hands, trick, broken, (), ())
     return turn_of(awaited[0], deal, history, hands, trick, broken)
+
+
+@lru_cache(maxsize=1024)
+def _history(variant: Variant, text: str, earlier: str, over: bool) -> tuple[History, bool]:
+    """A deal's full tricks, and whether they broke hearts."""
+    tricks = tuple(map(_trick, text.split()))
+    taken, carried = taken_cards(variant, tricks)
+    last_trick = tricks[-1] if tricks else _trick(earlier) if earlier else None
+    winners = [each.winner for each in tricks]
+    tricks_won = tuple(map(winners.count, range(variant.seat_count)))
+    points = [sum(map(variant.points.__getitem__, cards)) for cards in taken]
+    if over and winners[-1] is not None:
+        points[winners[-1]] += variant.last_trick_points
+    broken = not all(map(variant.breaks_hearts.isdisjoint, (*taken, carried)))
+    return History(tricks, last_trick, carried, tricks_won, tuple(points), text), broken

@@ -5,8 +5,9 @@ import random
 import re
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from types import TracebackType
-from typing import Final, NamedTuple, Self
+from typing import Any, Final, NamedTuple, Self
 
 import structlog
 
@@ -22,6 +23,12 @@ log = structlog.get_logger()
 
 _REQUEST_ID: Final = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _NOBODY: Final = Player("", "")
+
+
+@cache
+def _call_log() -> Any:
+    """Bound on first use, once logs are configured: each use of ``log`` goes through a proxy."""
+    return log.bind()
 
 
 class Transport(NamedTuple):
@@ -114,4 +121,6 @@ class Call:
         if self._span:
             self._span.end(code, facts)
             facts["trace_id"] = self._span.trace_id
-        log.info("call", method=self.method.name, code=code, ms=round(seconds * 1000, 2), **facts)
+        _call_log().info(
+            "call", method=self.method.name, code=code, ms=round(seconds * 1000, 2), **facts
+        )

@@ -1,6 +1,6 @@
 """Reads a table's log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from upcard_engine.game import Event
@@ -29,28 +29,36 @@ def numbered(entries: tuple[Entry, ...]) -> Iterator[Numbered]:
             yield Numbered(sequence, entry, event)
 
 
+def _decoded(entries: Sequence[bytes], table: Table) -> tuple[Entry, ...]:
+    return tuple([stored.decode_entry(entry, table.setup) for entry in entries])
+
+
 class History:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
 
     async def page(self, table_id: str, start: int, count: int) -> Page:
         """Entries from the log's index ``start``, with the table as it was when they were read."""
+        table, entries = await self._read(table_id, start, count)
+        return Page(table, _decoded(entries, table))
+
+    async def _read(self, table_id: str, start: int, count: int) -> tuple[Table, Sequence[bytes]]:
         code = ids.code_of(table_id)
         record, entries = await self._repository.store.read_log(code, start, count)
         table = existing(self._repository.decode(code, record), table_id)
         if len(entries) != max(0, min(count, table.version - start)):
             raise stored.unreadable()
-        return Page(table, tuple(stored.decode_entry(entry, table.setup) for entry in entries))
+        return table, entries
 
     async def since(self, table_id: str, base: Position) -> Change:
         """What followed ``base``. Its ``base`` is ``None`` if the history does not contain it.
 
         After a long absence the entries stop short of the table: ask again from their end.
         """
-        table, entries = await self.page(table_id, base.version - 1, 1 + _PAGE_ENTRIES)
-        if not entries or entries[0].commit_id != base.commit_id:
+        table, entries = await self._read(table_id, base.version - 1, 1 + _PAGE_ENTRIES)
+        if not entries or stored.commit_id_of(entries[0]) != base.commit_id:
             return Change(table)
-        return Change(table, base, entries[1:])
+        return Change(table, base, _decoded(entries[1:], table))
 
     async def events_after(self, table: Table, sequence: int, count: int) -> list[Numbered]:
         """Up to ``count`` events, none of them later than ``table``."""

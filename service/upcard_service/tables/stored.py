@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, Final
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from upcard_engine.actions import Action, Verb
 from upcard_engine.catalog import GAMES
@@ -17,7 +17,7 @@ from upcard_engine.game import Event
 from upcard_service.errors import UpcardError
 from upcard_service.memo import remembered
 from upcard_service.tables.events import TABLE_EVENTS, Cause, Entry, Move
-from upcard_service.tables.model import Setup, Table
+from upcard_service.tables.model import Seat, Setup, Table
 from upcard_service.telemetry import metrics
 
 FORMAT: Final = 1
@@ -40,7 +40,24 @@ _TAGS: Final = {
 _pack: Final = msgspec.msgpack.Encoder().encode
 # A setup takes longer to pack than all that a move changes.
 _packed: Final = remembered(lambda setup: msgspec.Raw(_pack(setup)))
-_unpack_table: Final = msgspec.msgpack.Decoder(Table).decode
+
+
+class _Outline(Table, frozen=True):
+    """With the parts that moves leave alone still packed."""
+
+    setup: msgspec.Raw  # type: ignore[assignment]
+    seats: msgspec.Raw  # type: ignore[assignment]
+
+
+def _unpack_lasting(packed: tuple[bytes, bytes]) -> tuple[Setup, tuple[Seat, ...]]:
+    setup = msgspec.msgpack.decode(packed[0], type=Setup)
+    rules = _rules(setup.game_id, tuple(setup.rules.items()))
+    return replace(setup, rules=rules), msgspec.msgpack.decode(packed[1], type=tuple[Seat, ...])
+
+
+_unpack_outline: Final = msgspec.msgpack.Decoder(_Outline).decode
+# Giving the very same objects again also makes every later lookup of them quick.
+_lasting: Final = remembered(_unpack_lasting)
 
 
 def encode_record(table: Table) -> bytes:
@@ -56,15 +73,15 @@ def decode_record(record: bytes) -> Table:
         raise unreadable()
     # The checksum holds, so what cannot be read is a later release's game, option or value.
     try:
-        table = _unpack_table(body)
-        rules = _rules(table.setup.game_id, tuple(table.setup.rules.items()))
-        saved = table.game_state
+        setup, seats, *rest = astuple(_unpack_outline(body))
+        table = Table(*_lasting((bytes(setup), bytes(seats))), *rest)
+        rules, saved = table.setup.rules, table.game_state
         state = table.game.load(rules, table.deals, saved) if table.turns else None
     except (msgspec.DecodeError, ValueError, LookupError, TypeError) as error:
         raise _newer() from error
     if table.commit_id != record[COMMIT_ID]:
         raise unreadable()
-    return replace(table, setup=replace(table.setup, rules=rules), game_state=state)
+    return replace(table, game_state=state)
 
 
 @lru_cache(maxsize=1024)
@@ -82,6 +99,11 @@ def encode_entry(entry: Entry, setup: Setup) -> bytes:
     events = [(tags[type(event)], *event) for event in entry.events]
     body = (entry.first_sequence, entry.time - setup.create_time, entry.cause, move, *events)
     return _FORMAT_BYTE + entry.commit_id + _pack(body)
+
+
+def commit_id_of(stored: bytes) -> bytes:
+    _check_format(stored)
+    return stored[COMMIT_ID]
 
 
 def decode_entry(stored: bytes, setup: Setup) -> Entry:
