@@ -20,3 +20,19 @@ def remembered(make: Callable[[Any], _V], most: int = MOST_REMEMBERED) -> Callab
             return result
 
     return Results().__getitem__
+
+
+def remembered_by_identity(make: Callable[[Any], _V], most: int = 4096) -> Callable[[Any], _V]:
+    """For large values that never change, and would take long to hash."""
+    # Keeping a value alive keeps its id from being used again.
+    results: dict[int, tuple[object, _V]] = {}
+
+    def result(value: Any) -> _V:
+        known = results.get(id(value))
+        if not known:
+            if len(results) >= most:
+                results.clear()
+            known = results[id(value)] = value, make(value)
+        return known[1]
+
+    return result

@@ -16,7 +16,7 @@ from upcard_service.api.convert import tables as converted
 from upcard_service.api.convert.tables import Viewer
 from upcard_service.api.convert.updates import update_encoder
 from upcard_service.api.wire.codecs import BINARY, JSON
-from upcard_service.memo import remembered
+from upcard_service.memo import remembered, remembered_by_identity
 from upcard_service.tables import seating, stored, turns
 from upcard_service.tables.events import Change, Entry
 from upcard_service.tables.lobby import new_setup
@@ -128,3 +128,8 @@ def test_what_is_remembered_is_made_once_and_forgotten_when_there_is_too_much():
     square = remembered(lambda number: made.append(number) or number**2, most=3)
     assert list(map(square, [1, 2, 1, 3, 2, 4, 4, 1])) == [1, 4, 1, 9, 4, 16, 16, 1]
     assert made == [1, 2, 3, 4, 1]
+
+
+def test_a_value_is_never_taken_for_a_dead_one_that_had_its_address():
+    total = remembered_by_identity(sum)
+    assert [total((number, 1)) for number in range(100)] == list(range(1, 101))

@@ -12,7 +12,7 @@ from upcard_engine.hearts.variant import Variant, variant_of
 from upcard_engine.shuffle import Deals
 
 # A table that moves between replicas is loaded again and again with the same sheet and tricks.
-_sheet: Final = lru_cache(maxsize=256)(parse_sheet)
+_sheet: Final = lru_cache(maxsize=4096)(parse_sheet)
 _trick: Final = lru_cache(maxsize=4096)(parse_trick)
 
 
@@ -59,7 +59,7 @@ def load(rules: Rules, deals: Deals, saved: Any) -> State:
     return turn_of(awaited[0], deal, history, hands, trick, broken)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _history(variant: Variant, text: str, earlier: str, over: bool) -> tuple[History, bool]:
     """A deal's full tricks, and whether they broke hearts."""
     tricks = tuple(map(_trick, text.split()))

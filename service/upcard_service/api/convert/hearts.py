@@ -8,13 +8,14 @@ from upcard_engine.hearts.view import DealScore, PassDirection, Phase, Play, Pri
 from upcard_service.api.convert.common import GameConverter
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.api.wire.parts import Fields, Parts
-from upcard_service.memo import remembered
+from upcard_service.memo import remembered, remembered_by_identity
 
 
 class _ViewEncoder:
     def __init__(self, codec: Codec) -> None:
         parts = Parts(codec, HeartsView)
         self._deal = parts.cached(_deal)
+        self._sheet = remembered_by_identity(parts.listed("score_sheet", _row))
         self._trick = parts.listed("trick", Play._asdict)
         last_trick = parts.listed("last_trick", Play._asdict)
         winner = parts.field("last_trick_winner")
@@ -35,7 +36,8 @@ class _ViewEncoder:
         deal = (view.phase, view.deal_number, view.dealer, view.pass_direction)
         return b"".join(
             (
-                self._deal(*deal, view.scores, view.team_scores, view.sheet),
+                self._deal(*deal, view.scores, view.team_scores),
+                self._sheet(view.sheet),
                 self._trick(view.trick),
                 self._last_trick(view.last_trick),
                 self._so_far(view.carried, view.hearts_broken),
@@ -55,7 +57,6 @@ def _deal(
     direction: PassDirection,
     scores: tuple[int, ...],
     team_scores: tuple[int, ...],
-    sheet: tuple[DealScore, ...],
 ) -> Fields:
     return {
         "phase": f"HEARTS_PHASE_{phase.name}",
@@ -64,8 +65,11 @@ def _deal(
         "pass_direction": f"PASS_DIRECTION_{direction.name}",
         "scores": scores,
         "team_scores": team_scores,
-        "score_sheet": [{"points": row.points, "moon_seat": row.moon} for row in sheet],
     }
+
+
+def _row(row: DealScore) -> Fields:
+    return {"points": row.points, "moon_seat": row.moon}
 
 
 CONVERTER: Final = GameConverter(
