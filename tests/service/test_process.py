@@ -19,7 +19,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from tests.service.sites import ONE_DEAL, against_bots, running
 from tests.support.clients import Grpc, Player, Rest, bearer, finished, play_out, refused
-from tests.support.servers import PATIENCE_SECONDS, RedisServer, free_port, wait_until
+from tests.support.servers import PATIENCE_SECONDS, RedisServer, Server, free_port, wait_until
 from tests.support.streams import STREAMS
 from upcard_service.config import load_settings
 from upcard_service.errors import StartupError
@@ -196,3 +196,38 @@ def test_workers_share_the_ports_add_up_their_metrics_and_are_replaced():
         assert len(workers) == 2
         assert server.stop() == 0
         assert not any(worker.is_running() for worker in workers)
+
+
+def test_workers_drain_after_one_signal_to_all_and_hurry_after_a_second_to_the_parent():
+    with running("--workers=2", "--drain-seconds=600") as site:
+        server, workers = site.server, workers_of(site.server)
+        for worker in workers:
+            worker.send_signal(signal.SIGINT)
+        wait_until(lambda: server.output().count('"draining"') == 2, "the drain")
+        server.process.send_signal(signal.SIGINT)
+        assert psutil.wait_procs(workers, timeout=2)[0] == []
+        assert site.player().id
+        assert server.stop() == 0
+        assert server.output().count('"stopped"') == 2
+
+
+def test_a_worker_that_cannot_be_replaced_is_reported_and_the_last_one_ends_the_server(tmp_path):
+    with Server("--workers=2", env={"TMPDIR": str(tmp_path)}) as server:
+        first, second = workers_of(server)
+        server.data_dir.rename(server.data_dir.with_name("gone"))
+        server.data_dir.touch()
+        first.kill()
+        wait_until(lambda: "worker_not_replaced" in server.output(), "a failed start")
+        line = next(each for each in server.logs() if each["event"] == "worker_not_replaced")
+        assert line["level"] == "error"
+        assert "--data-dir" in line["cause"]
+        with Grpc(server) as door:
+            assert health(door) == "SERVING"
+
+        def pids_with_metrics():
+            return {int(path.stem.rpartition("_")[2]) for path in tmp_path.glob("*/*.db")}
+
+        wait_until(lambda: pids_with_metrics() == {first.pid, second.pid}, "no other metrics")
+        second.kill()
+        assert server.process.wait(PATIENCE_SECONDS) == 2
+        assert "--data-dir" in server.output().splitlines()[-1]

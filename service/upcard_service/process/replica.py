@@ -5,7 +5,7 @@ import gc
 import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 import structlog
 import uvloop
@@ -26,6 +26,8 @@ log = structlog.get_logger()
 
 # Gets the store's description, the gRPC port and the HTTP port.
 OnReady: TypeAlias = Callable[[str, int, int], None]
+# How a parent tells its workers of a second stop signal.
+HURRY: Final = signal.SIGUSR1
 
 
 def run_alone(settings: Settings) -> None:
@@ -40,10 +42,8 @@ def run(settings: Settings, on_ready: OnReady) -> None:
 
 
 async def _serve(settings: Settings, on_ready: OnReady) -> None:
-    stopping = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     host, shared = settings.host, settings.workers > 1
+    stopping, hurried = _signals(is_worker=shared)
 
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(
@@ -72,14 +72,29 @@ async def _serve(settings: Settings, on_ready: OnReady) -> None:
         log.info("draining")
         http.ready = False
         await grpc.turn_unready()
-        stopping.clear()
-        # A second signal cuts the pause short.
         with suppress(TimeoutError):
-            await asyncio.wait_for(stopping.wait(), settings.drain_seconds)
+            await asyncio.wait_for(hurried.wait(), settings.drain_seconds)
         message = "This server is stopping. Open another stream from your last cursor."
         hall.feeds.end_all(UpcardError("SERVER_DRAINING", message, retry_after=0))
         await asyncio.gather(grpc.stop(), _after_streams(http))
     log.info("stopped")
+
+
+def _signals(is_worker: bool) -> tuple[asyncio.Event, asyncio.Event]:
+    """The first stop signal starts the drain, and a second cuts its pause short."""
+    loop, stopping, hurried = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()
+
+    def on_stop() -> None:
+        # A worker gets one Ctrl-C twice: from the terminal, and from its parent.
+        if stopping.is_set() and not is_worker:
+            hurried.set()
+        stopping.set()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, on_stop)
+    if is_worker:
+        loop.add_signal_handler(HURRY, hurried.set)
+    return stopping, hurried
 
 
 async def _after_streams(http: HttpServer) -> None:

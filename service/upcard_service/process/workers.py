@@ -5,10 +5,10 @@ import os
 import signal
 import socket
 import tempfile
-import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Final
 
 import structlog
@@ -25,6 +25,9 @@ log = structlog.get_logger()
 
 # gRPC's threads do not survive a fork.
 _SPAWN: Final = multiprocessing.get_context("spawn")
+# Before a dead worker is replaced. It doubles while replacements fail to start.
+_FIRST_PAUSE_SECONDS: Final = 0.5
+_LONGEST_PAUSE_SECONDS: Final = 60.0
 
 
 def run_workers(settings: Settings) -> None:
@@ -45,18 +48,46 @@ def run_workers(settings: Settings) -> None:
 
         signalled = _signals(stack)
         workers: list[BaseProcess] = []
-        stack.callback(_stop, workers)
+        stack.callback(_stop, workers, signalled)
         starting = [_start(settings, workers) for _ in range(settings.workers)]
         store, *_ = [_once_ready(each) for each in starting]
         announce(settings, store, settings.grpc_port, settings.http_port, metrics_port)
-        while signalled not in wait([signalled, *(worker.sentinel for worker in workers)]):
-            for worker in [each for each in workers if not each.is_alive()]:
-                log.error("worker_died", pid=worker.pid, exit_code=worker.exitcode)
-                multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
-                workers.remove(worker)
-                # A worker that cannot start must not be restarted in a tight loop.
-                time.sleep(0.5)
-                _start(settings, workers).close()
+        _replace_the_dead(settings, workers, signalled, Path(folder))
+
+
+def _replace_the_dead(
+    settings: Settings, workers: list[BaseProcess], signalled: socket.socket, metrics: Path
+) -> None:
+    """Until a signal comes. Raises ``StartupError`` if no worker is left and none can start."""
+    pause = _FIRST_PAUSE_SECONDS
+    while True:
+        timeout = pause if len(workers) < settings.workers else None
+        ready = wait([signalled, *(worker.sentinel for worker in workers)], timeout)
+        if signalled in ready:
+            signalled.recv(1)
+            return
+        for worker in [each for each in workers if each.sentinel in ready]:
+            worker.join()
+            log.error("worker_died", pid=worker.pid, exit_code=worker.exitcode)
+            multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+            workers.remove(worker)
+        if ready:
+            continue
+        try:
+            _once_ready(_start(settings, workers))
+        except StartupError as error:
+            failed = workers.pop()
+            failed.join()
+            # It served nothing, and each try would leave more of these.
+            for path in metrics.glob(f"*_{failed.pid}.db"):
+                path.unlink()
+            if not workers:
+                raise
+            log.error("worker_not_replaced", cause=str(error))
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+        else:
+            log.info("worker_replaced", pid=workers[-1].pid)
+            pause = _FIRST_PAUSE_SECONDS
 
 
 def _signals(stack: ExitStack) -> socket.socket:
@@ -87,20 +118,21 @@ def _once_ready(worker: Connection) -> str:
     return str(news)
 
 
-def _stop(workers: list[BaseProcess]) -> None:
+def _stop(workers: list[BaseProcess], signalled: socket.socket) -> None:
     for worker in workers:
         worker.terminate()
-    for worker in workers:
-        worker.join()
+    while running := {worker.sentinel: worker.pid for worker in workers if worker.is_alive()}:
+        if signalled in wait([signalled, *running]):
+            signalled.recv(1)
+            for pid in filter(None, running.values()):
+                os.kill(pid, replica.HURRY)
 
 
 def _work(settings: Settings, parent: Connection) -> None:
     def tell(news: object) -> None:
-        try:
+        # The parent stops listening once another worker has failed to start.
+        with suppress(BrokenPipeError):
             parent.send(news)
-        except BrokenPipeError:
-            # Nobody waits for a replacement to start.
-            log.info("worker_replaced", news=str(news))
 
     configure_logs(settings.log_level, settings.log_format)
     when_parent_ends(lambda: os.kill(os.getpid(), signal.SIGTERM))
