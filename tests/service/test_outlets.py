@@ -157,3 +157,11 @@ async def test_a_stream_that_ends_in_an_error_is_freed_without_the_collector(roo
         assert not [each for each in gc.get_objects() if type(each) is Outlet]
     finally:
         gc.enable()
+
+
+async def test_sends_may_wait_for_one_future(room):
+    drained = asyncio.Future()
+    both = [await room.follow(lambda version: drained) for _ in range(2)]
+    await room.cancel()
+    drained.set_result(None)
+    assert await finished(asyncio.gather(*both)) == [None, None]

@@ -2,6 +2,7 @@ import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
+import uvloop
 
 from tests.support.redis_setups import RedisCluster, RedisStandalone
 from upcard_service.config import Settings
@@ -13,6 +14,11 @@ BACKENDS = {
     "cluster": lambda: RedisCluster(login="acl"),
     "valkey": lambda: RedisStandalone(program="valkey-server"),
 }
+
+
+def pytest_asyncio_loop_factories():
+    """The server's loop, whose transports the Redis store takes over."""
+    return {"uvloop": uvloop.new_event_loop}
 
 
 @pytest.fixture(

@@ -3,10 +3,12 @@
 import asyncio
 
 import pytest
+from prometheus_client import REGISTRY
 
 from tests.store.writes import CODE, a_code_in_each_bucket, next_wake, write
 from tests.support.redis_setups import RedisStandalone
 from upcard_service.errors import StoreUnavailable
+from upcard_service.store.protocol import BUCKETS
 from upcard_service.store.redis.link import TIMEOUT_SECONDS
 
 
@@ -56,3 +58,15 @@ async def test_a_call_has_its_own_time_and_a_late_reply_reaches_no_other(redis, 
             await store.load(first)
         assert clock() - began > TIMEOUT_SECONDS - 0.1
     assert await store.load(second) == b"second"
+
+
+async def test_claims_that_find_no_script_are_sent_again_together(redis, open_store):
+    store, codes = await open_store(redis), a_code_in_each_bucket()
+    await asyncio.gather(*(store.commit(write(b"", b"one", code, due=1)) for code in codes))
+
+    def round_trips():
+        return REGISTRY.get_sample_value("upcard_store_seconds_count")
+
+    before = round_trips()
+    assert len(await store.claim("timers", range(BUCKETS), 1, 2, 1)) == BUCKETS
+    assert round_trips() - before == 2

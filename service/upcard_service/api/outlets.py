@@ -125,4 +125,6 @@ class Outlet:
             self._sending = sending
             # A bare yield asks for one turn of the loop.
             awaited = self._awaited = awaited or asyncio.ensure_future(asyncio.sleep(0))
+            # Whoever waits for a future clears this, or no other could wait for it.
+            awaited._asyncio_future_blocking = False
             awaited.add_done_callback(self.send)

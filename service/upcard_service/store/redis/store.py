@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from importlib import resources
@@ -163,18 +163,19 @@ class RedisStore:
     async def claim(
         self, queue: Queue, buckets: range, due_by: int, lease_until: int, limit: int
     ) -> list[Claim]:
-        keys = [_PREFIXES[bucket] + queue for bucket in buckets]
-        values = (due_by, lease_until, limit)
-        sent = [
-            self._topology.send(key, ("EVALSHA", _CLAIM.sha, 1, key, *values), False)
-            for key in keys
-        ]
+        def claim_from(some: Sequence[int], *script: bytes | str) -> Awaitable[list[Any]]:
+            # Not by _run, which would take a task for each.
+            keys = [_PREFIXES[bucket] + queue for bucket in some]
+            send, values = self._topology.send, (due_by, lease_until, limit)
+            return asyncio.gather(*(send(key, (*script, 1, key, *values), False) for key in keys))
+
+        replies = dict(zip(buckets, await claim_from(buckets, "EVALSHA", _CLAIM.sha), strict=True))
+        again = [bucket for bucket, reply in replies.items() if isinstance(reply, NoScriptError)]
+        replies.update(zip(again, await claim_from(again, "EVAL", _CLAIM.source), strict=True))
         claims = []
-        for bucket, key, reply in zip(buckets, keys, await asyncio.gather(*sent), strict=True):
+        for bucket, reply in replies.items():
             # One shard's outage must not hold up the others' items.
             with suppress(UpcardError):
-                if isinstance(reply, NoScriptError):
-                    reply = await self._run(_CLAIM, (key,), *values)
                 due = _scored(_checked(reply))
                 claims += [Claim(queue, bucket, item, when, lease_until) for when, item in due]
         return claims
