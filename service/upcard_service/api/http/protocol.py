@@ -48,6 +48,8 @@ class HttpProtocol(HttpToolsProtocol):
             if not self._declines_upgrade():
                 if self._should_upgrade():
                     self.handle_websocket_upgrade()
+                    # The two hold each other, and would wait for the collector.
+                    del self.parser
                 return
             self._parse_head_without_offer()
 
