@@ -1,6 +1,8 @@
 """The table of figures and targets, as Markdown."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from math import comb
 from typing import Any, Final, NamedTuple
 
 from benchmarks.results import Results
@@ -71,12 +73,25 @@ def _latency(row: dict[str, Any]) -> Iterator[Line]:
         yield line._replace(must="at most 1x", aim="0.5x", verdict=verdict)
 
 
+def chance_of_worse(ours: Sequence[float], control: Sequence[float]) -> float:
+    """How often chance alone ranks rounds this far above the control's: Mann-Whitney, exact."""
+
+    @cache
+    def orders(left: int, right: int, wins: int) -> int:
+        """Those of so many rounds in which ours are lower in at most ``wins`` pairs."""
+        if wins < 0 or not (left and right):
+            return int(wins >= 0)
+        return orders(left - 1, right, wins) + orders(left, right - 1, wins - left)
+
+    wins = sum(one <= other for one in ours for other in control)
+    return orders(len(ours), len(control), wins) / comb(len(ours) + len(control), len(ours))
+
+
 def _thinking(row: dict[str, Any]) -> Iterator[Line]:
     measure = "p99 of other tables beside strong bots, against beside standard bots (ms)"
     line, ratio = _p99(row, measure, "strong", "standard")
-    # By chance, all of three rounds are worse than all of three others only one time in twenty.
-    overlap = min(row["rounds"]["strong.p99_ms"]) <= max(row["rounds"]["standard.p99_ms"])
-    verdict = "within noise" if ratio > 1 and overlap else _verdict(ratio <= 1, False)
+    chance = chance_of_worse(row["rounds"]["strong.p99_ms"], row["rounds"]["standard.p99_ms"])
+    verdict = "within noise" if ratio > 1 and chance > 1 / 20 else _verdict(ratio <= 1, False)
     yield line._replace(must="at most 1x", verdict=verdict)
 
 

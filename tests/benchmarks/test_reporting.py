@@ -44,6 +44,17 @@ def verdicts(name, measured):
         ("thinking", row(strong__p99_ms=[3, 4, 5], standard__p99_ms=[3, 4, 5]), ["met"]),
         ("thinking", row(strong__p99_ms=[4, 6, 7], standard__p99_ms=[3, 4, 5]), ["within noise"]),
         ("thinking", row(strong__p99_ms=[6, 7, 8], standard__p99_ms=[3, 4, 5]), ["missed"]),
+        # Of 252 orders, 12 are as bad as the first, and 19 as bad as the second.
+        (
+            "thinking",
+            row(strong__p99_ms=[1.5, 6, 7, 8, 9], standard__p99_ms=[1, 2, 3, 4, 5]),
+            ["missed"],
+        ),
+        (
+            "thinking",
+            row(strong__p99_ms=[0, 6, 7, 8, 9], standard__p99_ms=[1, 2, 3, 4, 5]),
+            ["within noise"],
+        ),
         ("engine", row(upcard__rate=100, open_spiel__rate=601), ["missed"]),
         ("growth", row(first__cpu_us=100, stored__cpu_us=114, late__cpu_us=116), ["met", "missed"]),
         ("watchers", row(grpc__kb=50.1, websocket__kb=20), ["missed", "aim met"]),
