@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack, suppress
 from typing import Final, TypeAlias
 
 import structlog
-import uvloop
 from prometheus_client import REGISTRY
 
 from upcard_service.api.gateway import Gateway
@@ -19,6 +18,7 @@ from upcard_service.config import Settings
 from upcard_service.errors import UpcardError
 from upcard_service.process import ports
 from upcard_service.process.announce import announce, serve_metrics
+from upcard_service.process.loop import Loop
 from upcard_service.tables.hall import Hall
 from upcard_service.telemetry.tracing import configure_tracing
 
@@ -38,7 +38,8 @@ def run_alone(settings: Settings) -> None:
 def run(settings: Settings, on_ready: OnReady) -> None:
     """Serve until SIGTERM or SIGINT. Raises ``StartupError``."""
     ports.allow_many_connections()
-    uvloop.run(_serve(settings, on_ready))
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        runner.run(_serve(settings, on_ready))
 
 
 async def _serve(settings: Settings, on_ready: OnReady) -> None:

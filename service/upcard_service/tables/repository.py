@@ -17,7 +17,7 @@ from upcard_service.store.protocol import Conflict, IndexEntry, Store, Write
 from upcard_service.tables import ids, stored
 from upcard_service.tables.events import Change, Entry, Step
 from upcard_service.tables.indexes import indexes_of
-from upcard_service.tables.model import State, Table
+from upcard_service.tables.model import CODE_LENGTH, State, Table
 from upcard_service.tables.notices import notices_of
 from upcard_service.telemetry import metrics
 
@@ -92,11 +92,11 @@ class Repository:
 
     async def change(self, table_id: str, decide: Decide) -> Change:
         """Commit what ``decide`` makes of the current table. It runs again after a lost race."""
-        code = ids.code_of(table_id)
+        code = table_id[:CODE_LENGTH]
         loaded = self._cache.get(code)
         guessed = loaded is not None and loaded.table.setup.id == table_id
         if not guessed:
-            loaded = self._decode(code, await self.store.load(code))
+            loaded = self._decode(code, await self.store.load(ids.code_of(table_id)))
         for _ in range(_MOST_ATTEMPTS):
             if loaded is None or loaded.table.setup.id != table_id:
                 raise ids.not_found()

@@ -33,6 +33,10 @@ _KINDS: Final[dict[type[Event], Callable[[Any], Fields]]] = {
 }
 
 
+# A few hundred come again and again. The rest, such as a hand dealt, would only fill memory.
+_MOST_EVENTS: Final = 2048
+
+
 class EventEncoder:
     def __init__(self, codec: Codec) -> None:
         event, turn = Parts(codec, event_pb2.Event), Parts(codec, event_pb2.TurnOpened)
@@ -41,7 +45,7 @@ class EventEncoder:
         time, cause = codec.timestamp(event_pb2.Event, "time"), event.field("cause", int)
         self._stamp = lru_cache(1)(lambda when, why: time(when) + cause(why))
         # The type is part of the key, because named tuples of two classes can be equal.
-        self._kind = event.cached(lambda kind, shown: _KINDS[kind](shown))
+        self._kind = event.cached(lambda kind, shown: _KINDS[kind](shown), _MOST_EVENTS)
         self._turn_opened = codec.nester(event_pb2.Event, "turn_opened")
         self._turn = turn.cached(lambda seat, decision: {"seat": seat, "decision": decision})
         self._deadline = codec.timestamp(event_pb2.TurnOpened, "deadline")

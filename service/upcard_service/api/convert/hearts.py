@@ -1,5 +1,6 @@
 """Hearts on the wire."""
 
+from functools import lru_cache
 from typing import Final
 
 from upcard.v1.hearts_pb2 import HeartsView
@@ -8,7 +9,7 @@ from upcard_engine.hearts.view import DealScore, PassDirection, Phase, Play, Pri
 from upcard_service.api.convert.common import GameConverter
 from upcard_service.api.wire.codecs import Codec
 from upcard_service.api.wire.parts import Fields, Parts
-from upcard_service.memo import remembered, remembered_by_identity
+from upcard_service.memo import remembered_by_identity
 
 
 class _ViewEncoder:
@@ -19,7 +20,8 @@ class _ViewEncoder:
         self._trick = parts.listed("trick", Play._asdict)
         last_trick = parts.listed("last_trick", Play._asdict)
         winner = parts.field("last_trick_winner")
-        self._last_trick = remembered(
+        # Each is needed for one trick, and then never again.
+        self._last_trick = lru_cache(2048)(
             lambda trick: (
                 last_trick(trick.plays) + winner(trick.winner) if trick else last_trick(())
             )

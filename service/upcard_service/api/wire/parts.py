@@ -30,10 +30,12 @@ class Parts:
     def __init__(self, codec: Codec, kind: Kind) -> None:
         self._codec, self._kind = codec, kind
 
-    def cached(self, fields_of: Callable[..., Fields]) -> Callable[..., bytes]:
+    def cached(
+        self, fields_of: Callable[..., Fields], most: int = MOST_REMEMBERED
+    ) -> Callable[..., bytes]:
         """The part with the fields that ``fields_of`` makes of its arguments."""
 
-        @lru_cache(MOST_REMEMBERED)
+        @lru_cache(most)
         def part(*values: Any) -> bytes:
             return self._codec.part(self._kind, **fields_of(*values))
 
