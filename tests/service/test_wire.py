@@ -1,6 +1,8 @@
 """Replies are joined from cached parts. They must equal protobuf's own, and leak nothing."""
 
+import gc
 import json
+import sys
 from itertools import islice
 from random import Random
 
@@ -133,3 +135,18 @@ def test_what_is_remembered_is_made_once_and_forgotten_when_there_is_too_much():
 def test_a_value_is_never_taken_for_a_dead_one_that_had_its_address():
     total = remembered_by_identity(sum)
     assert [total((number, 1)) for number in range(100)] == list(range(1, 101))
+
+
+def test_a_table_whose_seats_keep_changing_takes_no_more_memory():
+    setup = new_setup(SETUPS[0].game, SETUPS[0].rules)
+    table = seating.open_table(setup, [Seat("p0", "Ann"), Seat(), Seat()], NOW).table
+
+    def show(numbers):
+        for number in numbers:
+            changed = seating.set_entropy(table, "p0", None, str(number)).table
+            assert str(number).encode() in encoded(BINARY, Change(changed), 0)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = show(range(100))
+    assert show(range(100, 1100)) - before < 1000

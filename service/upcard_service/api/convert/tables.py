@@ -1,6 +1,6 @@
 """A table as one viewer may see it, built up from a public part and the viewer's own."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ from upcard_service.api.convert.games import CONVERTERS
 from upcard_service.api.convert.rules import rules_message
 from upcard_service.api.wire.codecs import Codec, Wrap
 from upcard_service.api.wire.parts import Fields, Parts, time_fields
-from upcard_service.memo import MOST_REMEMBERED
+from upcard_service.memo import remembered
 from upcard_service.tables.model import CODE_LENGTH, Seat, Setup, State, Table, Turn
 from upcard_service.tables.repository import now_ms
 
@@ -58,17 +58,19 @@ class Viewer(Struct, gc=False):
 class _Lasting(Struct, gc=False):
     """The parts that no move changes, but for the game's last."""
 
-    of_table: bytes
-    resting_seats: tuple[bytes, ...]
+    made_of: object = None
+    of_table: bytes = b""
+    resting_seats: tuple[bytes, ...] = ()
     # Each lacks its deadline.
-    awaited_seats: tuple[bytes, ...]
+    awaited_seats: tuple[bytes, ...] = ()
 
 
 class TableEncoder:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
         table = Parts(codec, pb.Table)
-        self._lasting = lru_cache(MOST_REMEMBERED)(self._make_lasting)
+        # One for each table, however often its seats change.
+        self._lasting = remembered(lambda table_id: _Lasting())
         self._expire_time = codec.timestamp(pb.Table, "expire_time")
         self._server_time = codec.timestamp(pb.Table, "server_time")
         self._last_sequence = table.field("last_sequence")
@@ -97,9 +99,10 @@ class TableEncoder:
 
     def public(self, table: Table, cursor: str) -> Public:
         game, seats = table.game, table.seats
-        lasting = self._lasting(
-            table.setup, seats, table.host_seat, table.state, table.outcome, table.rematch_id
-        )
+        lasting = self._lasting(table.setup.id)
+        facts = (table.setup, seats, table.host_seat, table.state, table.outcome, table.rematch_id)
+        if facts != lasting.made_of:
+            self._renew(lasting, *facts)
         items = [*lasting.resting_seats]
         for index, turn in enumerate(table.turns):
             if turn.awaited:
@@ -137,16 +140,15 @@ class TableEncoder:
             viewer.private_view, viewer.of_private_view = private, encoder.private(private)
         return public.of_table + choices + nest(public.of_view + viewer.of_private_view)
 
-    def _make_lasting(self, setup: Setup, seats: tuple[Seat, ...], *rest: Any) -> _Lasting:
+    def _renew(self, lasting: _Lasting, setup: Setup, seats: tuple[Seat, ...], *rest: Any) -> None:
         def each_seat(awaited: bool) -> tuple[bytes, ...]:
             fields = (_seat_fields(*each, awaited) for each in enumerate(seats))
             return tuple(self._codec.part(pb.Seat, **each) for each in fields)
 
-        return _Lasting(
-            self._codec.part(pb.Table, **_lasting_fields(setup, seats, *rest)),
-            tuple(map(self._seat_item, each_seat(awaited=False))),
-            each_seat(awaited=True),
-        )
+        lasting.of_table = self._codec.part(pb.Table, **_lasting_fields(setup, seats, *rest))
+        lasting.resting_seats = tuple(map(self._seat_item, each_seat(awaited=False)))
+        lasting.awaited_seats = each_seat(awaited=True)
+        lasting.made_of = (setup, seats, *rest)
 
     def _choices(
         self,
